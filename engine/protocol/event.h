@@ -1,0 +1,240 @@
+#pragma once
+
+#include "protocol/json.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// Events are stored, and docs/formats.md describes them: add fields freely, but never change one.
+
+namespace kindling {
+
+enum class Status : std::uint8_t { Unknown, Queued, Running, Succeeded, Stopped, Failed, Cancelled };
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::Unknown, "unknown"},
+                                      {Status::Queued, "queued"},
+                                      {Status::Running, "running"},
+                                      {Status::Succeeded, "succeeded"},
+                                      {Status::Stopped, "stopped"},
+                                      {Status::Failed, "failed"},
+                                      {Status::Cancelled, "cancelled"}})
+
+enum class DeviceKind : std::uint8_t { Cpu, Cuda, Virtual };
+NLOHMANN_JSON_SERIALIZE_ENUM(DeviceKind,
+                             {{DeviceKind::Cpu, "cpu"}, {DeviceKind::Cuda, "cuda"}, {DeviceKind::Virtual, "virtual"}})
+
+enum class Phase : std::uint8_t { Setup, Forward, Backward, Step };
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Phase, {{Phase::Setup, "setup"}, {Phase::Forward, "forward"}, {Phase::Backward, "backward"}, {Phase::Step, "step"}})
+
+struct DeviceInfo
+{
+    DeviceKind kind = DeviceKind::Cpu;
+    std::string name;
+    std::optional<std::string> card;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("kind", self.kind);
+        field("name", self.name);
+        field("card", self.card);
+    }
+};
+
+struct BytesByKind
+{
+    std::int64_t weights = 0;
+    std::int64_t gradients = 0;
+    std::int64_t optimizer = 0;
+    std::int64_t activations = 0;
+    std::int64_t other = 0;
+
+    bool operator==(const BytesByKind &) const = default;
+    std::int64_t total() const { return weights + gradients + optimizer + activations + other; }
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("weights", self.weights);
+        field("gradients", self.gradients);
+        field("optimizer", self.optimizer);
+        field("activations", self.activations);
+        field("other", self.other);
+    }
+};
+
+struct LayerBytes
+{
+    std::string name;
+    BytesByKind bytes;
+
+    bool operator==(const LayerBytes &) const = default;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("name", self.name);
+        field("bytes", self.bytes);
+    }
+};
+
+/// The work has begun, or has been resumed after `stepsDone`.
+struct StartedEvent
+{
+    static constexpr std::string_view type = "started";
+    DeviceInfo device;
+    std::string measuredOn; ///< the processor whose time the steps report
+    std::optional<std::int64_t> capacityBytes;
+    std::optional<std::int64_t> parameters;
+    std::optional<std::int64_t> totalSteps;
+    std::int64_t stepsDone = 0;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("device", self.device);
+        field("measured_on", self.measuredOn);
+        field("capacity_bytes", self.capacityBytes);
+        field("parameters", self.parameters);
+        field("total_steps", self.totalSteps);
+        field("steps_done", self.stepsDone);
+    }
+};
+
+struct StepEvent
+{
+    static constexpr std::string_view type = "step";
+    std::int64_t step = 0; ///< from 1
+    std::optional<double> loss;
+    std::optional<double> seconds;
+    std::optional<double> estimatedSeconds;
+    std::optional<double> scale; ///< of the gradient scaler, during this step
+    bool skipped = false;        ///< by the gradient scaler
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("step", self.step);
+        field("loss", self.loss);
+        field("seconds", self.seconds);
+        field("estimated_seconds", self.estimatedSeconds);
+        field("scale", self.scale);
+        field("skipped", self.skipped);
+    }
+};
+
+/// Memory at one moment. Every step reports its peak; some report their whole course, marked `traced`.
+struct MemoryEvent
+{
+    static constexpr std::string_view type = "memory";
+    std::int64_t step = 0;
+    Phase phase = Phase::Setup;
+    double progress = 0; ///< through the phase, from 0 to 1
+    bool traced = false;
+    std::int64_t allocated = 0;
+    std::optional<std::int64_t> reserved;
+    std::optional<BytesByKind> bytes;
+    std::optional<std::int64_t> deviceUsed; ///< by every process: what nvidia-smi shows
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("step", self.step);
+        field("phase", self.phase);
+        field("progress", self.progress);
+        field("traced", self.traced);
+        field("allocated", self.allocated);
+        field("reserved", self.reserved);
+        field("bytes", self.bytes);
+        field("device_used", self.deviceUsed);
+    }
+};
+
+/// Who held the memory at the highest peak so far.
+struct LayersEvent
+{
+    static constexpr std::string_view type = "layers";
+    std::vector<LayerBytes> layers;
+
+    static void fields(auto &self, auto &&field) { field("layers", self.layers); }
+};
+
+struct OutOfMemoryEvent
+{
+    static constexpr std::string_view type = "out_of_memory";
+    std::int64_t step = 0;
+    Phase phase = Phase::Setup;
+    std::optional<std::int64_t> requestedBytes;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("step", self.step);
+        field("phase", self.phase);
+        field("requested_bytes", self.requestedBytes);
+    }
+};
+
+struct CheckpointEvent
+{
+    static constexpr std::string_view type = "checkpoint";
+    std::int64_t step = 0;
+    std::string file;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("step", self.step);
+        field("file", self.file);
+    }
+};
+
+struct EvaluationEvent
+{
+    static constexpr std::string_view type = "evaluation";
+    double testAccuracy = 0;
+
+    static void fields(auto &self, auto &&field) { field("test_accuracy", self.testAccuracy); }
+};
+
+/// Something that the user should know although the work goes on, such as a damaged checkpoint.
+struct NoteEvent
+{
+    static constexpr std::string_view type = "note";
+    std::string message;
+
+    static void fields(auto &self, auto &&field) { field("message", self.message); }
+};
+
+struct FinishedEvent
+{
+    static constexpr std::string_view type = "finished";
+    Status status = Status::Unknown;
+    std::optional<std::string> cause;
+    std::optional<std::string> message;
+
+    bool operator==(const FinishedEvent &) const = default;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("status", self.status);
+        field("cause", self.cause);
+        field("message", self.message);
+    }
+};
+
+using Event = std::variant<StartedEvent, StepEvent, MemoryEvent, LayersEvent, OutOfMemoryEvent, CheckpointEvent,
+                           EvaluationEvent, NoteEvent, FinishedEvent>;
+
+/// One line of events.jsonl, stamped with the time now and ending in a newline.
+std::string toLine(const Event &event);
+
+/// Nothing for a torn line, a damaged one, or a type from a later version.
+std::optional<Event> parseEvent(std::string_view line);
+
+/// For std::visit with one lambda a type.
+template<typename... Visitors>
+struct Overloaded : Visitors...
+{
+    using Visitors::operator()...;
+};
+template<typename... Visitors>
+Overloaded(Visitors...) -> Overloaded<Visitors...>;
+
+} // namespace kindling

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "protocol/card.h"
+#include "protocol/event.h"
+#include "protocol/experiment.h"
+
+namespace kindling {
+
+/// All that the worker is told.
+struct WorkOrder
+{
+    int format = storedFormat;
+    Experiment experiment;
+    DeviceKind device = DeviceKind::Cpu;
+    std::optional<Card> card; ///< for a virtual device
+    bool dry = false;
+    std::optional<std::int64_t> stopAfter;
+    std::string dataFolder;
+    std::string checkpointFolder; ///< the worker goes on from the newest sound checkpoint here
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("format", self.format);
+        field("experiment", self.experiment);
+        field("device", self.device);
+        field("card", self.card);
+        field("dry", self.dry);
+        field("stop_after", self.stopAfter);
+        field("data_folder", self.dataFolder);
+        field("checkpoint_folder", self.checkpointFolder);
+    }
+};
+
+/// Sizes that the order's experiment leaves out get their defaults. Throws on an order that cannot be carried out.
+WorkOrder parseWorkOrder(const Json &json);
+
+} // namespace kindling

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "protocol/event.h"
+#include "training/batches.h"
+#include "training/grad_scaler.h"
+#include "training/layers.h"
+
+namespace kindling::training {
+
+/// A model with its optimizer: the body of the training loop. Its twin is engine/python/templates/train.py.j2, and
+/// each tensor here lives as long as it does there, so that the two reach the same peak.
+class Learner
+{
+public:
+    struct Outcome
+    {
+        double loss = 0;
+        std::optional<double> scale;
+        bool skipped = false;
+    };
+
+    /// Builds the model on the CPU. Without `drawWeights` they are left as the memory was found.
+    Learner(const Experiment &experiment, bool drawWeights);
+
+    void moveTo(at::Device device);
+
+    /// One optimizer step. `entering` is told as each phase begins.
+    Outcome step(const Batch &samples, const std::function<void(Phase)> &entering);
+
+    double testAccuracy(const Batches &batches);
+
+    const Layer &model() const { return *m_model; }
+    const Optimizer &optimizer() const { return m_optimizer; }
+    const at::Tensor &lastLoss() const { return m_loss; }
+
+    /// Everything that the next step depends on, as train.py saves it.
+    StateDict stateDict() const;
+    void loadStateDict(const StateDict &saved);
+
+private:
+    at::Tensor toDevice(const at::Tensor &tensor) const;
+    torch::OrderedDict<std::string, at::Tensor> modelState() const;
+
+    Experiment m_experiment;
+    at::Device m_device = at::kCPU;
+    LayerPointer m_model;
+    Optimizer m_optimizer;
+    std::optional<GradScaler> m_scaler;
+    at::Tensor m_loss;
+};
+
+} // namespace kindling::training

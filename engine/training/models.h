@@ -1,0 +1,18 @@
+#pragma once
+
+#include "protocol/experiment.h"
+#include "training/layers.h"
+
+// Each model has a twin in engine/python/templates/models, with the same layers under the same names.
+
+namespace kindling::training {
+
+/// On the CPU, with its weights not yet drawn.
+LayerPointer makeModel(const Experiment &experiment);
+
+LayerPointer makeResNet(const Experiment &experiment);
+LayerPointer makeGpt(const Experiment &experiment);
+
+at::Tensor lossOf(ModelKind model, const at::Tensor &outputs, const at::Tensor &targets);
+
+} // namespace kindling::training

@@ -1,0 +1,145 @@
+// Tells Torch that CUDA devices exist: the hooks and the device guard. Torch looks both up once, so they are
+// registered when this library is loaded, and report no device until the card is started.
+
+#include "vgpu/device_memory.h"
+#include "vgpu/generator.h"
+#include "vgpu/gpu.h"
+
+#include <ATen/detail/CUDAHooksInterface.h>
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/impl/DeviceGuardImplInterface.h>
+
+#include <chrono>
+#include <set>
+
+namespace kindling::vgpu {
+namespace {
+
+/// Ordinary memory that remembers having been asked for as pinned.
+class PinnedMemory final : public c10::Allocator
+{
+public:
+    static PinnedMemory &instance()
+    {
+        static auto *const memory = new PinnedMemory; // never destroyed, like DeviceMemory
+        return *memory;
+    }
+
+    c10::DataPtr allocate(std::size_t bytes) override
+    {
+        void *const data = c10::GetDefaultCPUAllocator()->raw_allocate(bytes);
+        const std::scoped_lock lock(m_mutex);
+        m_pinned.insert(data);
+        return {data, data, &release, c10::kCPU};
+    }
+
+    void copy_data(void *destination, const void *source, std::size_t count) const override
+    {
+        default_copy_data(destination, source, count);
+    }
+
+    bool holds(const void *data)
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_pinned.contains(data);
+    }
+
+private:
+    static void release(void *data)
+    {
+        const std::scoped_lock lock(instance().m_mutex);
+        instance().m_pinned.erase(data);
+        c10::GetDefaultCPUAllocator()->raw_deallocate(data);
+    }
+
+    std::mutex m_mutex;
+    std::set<const void *> m_pinned;
+};
+
+void requireFirstDevice(c10::DeviceIndex index)
+{
+    TORCH_CHECK(index <= 0, "CUDA error: invalid device ordinal");
+}
+
+/// One device, whose work is always already done. An event is the time at which it was recorded.
+class DeviceGuard final : public c10::impl::DeviceGuardImplInterface
+{
+    using Clock = std::chrono::steady_clock;
+    static c10::Stream onlyStream() { return c10::Stream(c10::Stream::DEFAULT, cudaDevice); }
+
+public:
+    c10::DeviceType type() const override { return c10::kCUDA; }
+    c10::DeviceIndex deviceCount() const noexcept override { return isRunning() ? 1 : 0; }
+    c10::Device getDevice() const override { return cudaDevice; }
+    void setDevice(c10::Device device) const override { requireFirstDevice(device.index()); }
+    void uncheckedSetDevice(c10::Device /*device*/) const noexcept override {}
+    c10::Device exchangeDevice(c10::Device device) const override
+    {
+        setDevice(device);
+        return cudaDevice;
+    }
+
+    c10::Stream getStream(c10::Device /*device*/) const override { return onlyStream(); }
+    c10::Stream getDefaultStream(c10::Device /*device*/) const override { return onlyStream(); }
+    c10::Stream getNewStream(c10::Device /*device*/, int /*priority*/) const override { return onlyStream(); }
+    c10::Stream getStreamFromGlobalPool(c10::Device /*device*/, bool /*urgent*/) const override { return onlyStream(); }
+    c10::Stream exchangeStream(c10::Stream /*stream*/) const override { return onlyStream(); }
+    bool queryStream(const c10::Stream & /*stream*/) const override { return true; }
+    void synchronizeStream(const c10::Stream & /*stream*/) const override {}
+    void synchronizeDevice(c10::DeviceIndex /*device*/) const override {}
+
+    void record(void **event, const c10::Stream & /*stream*/, c10::DeviceIndex device,
+                c10::EventFlag /*flag*/) const override
+    {
+        destroyEvent(*event, device);
+        *event = new Clock::time_point(Clock::now());
+    }
+    void destroyEvent(void *event, c10::DeviceIndex /*device*/) const noexcept override
+    {
+        delete static_cast<Clock::time_point *>(event);
+    }
+    void block(void * /*event*/, const c10::Stream & /*stream*/) const override {}
+    bool queryEvent(void * /*event*/) const override { return true; }
+    void synchronizeEvent(void * /*event*/) const override {}
+    double elapsedTime(void *first, void *second, c10::DeviceIndex /*device*/) const override
+    {
+        const auto elapsed = *static_cast<Clock::time_point *>(second) - *static_cast<Clock::time_point *>(first);
+        return std::chrono::duration<double, std::milli>(elapsed).count();
+    }
+};
+
+class Hooks final : public at::CUDAHooksInterface
+{
+public:
+    explicit Hooks(at::CUDAHooksArgs /*arguments*/) {}
+
+    void init() const override { TORCH_CHECK(isRunning(), "No CUDA GPUs are available"); }
+    bool isBuilt() const override { return isRunning(); }
+    bool isAvailable() const override { return isRunning(); }
+    bool hasCUDA() const override { return isRunning(); }
+    bool hasPrimaryContext(c10::DeviceIndex /*device*/) const override { return isRunning(); }
+    int getNumGPUs() const override { return isRunning() ? 1 : 0; }
+    c10::DeviceIndex deviceCount() const override { return isRunning() ? 1 : 0; }
+    c10::DeviceIndex current_device() const override { return 0; }
+    c10::DeviceIndex getCurrentDevice() const override { return 0; }
+    void deviceSynchronize(c10::DeviceIndex /*device*/) const override {}
+
+    const at::Generator &getDefaultGenerator(c10::DeviceIndex /*device*/) const override { return defaultGenerator(); }
+    at::Generator getNewGenerator(c10::DeviceIndex /*device*/) const override { return newGenerator(); }
+
+    c10::Device getDeviceFromPtr(void * /*data*/) const override { return cudaDevice; }
+    c10::Allocator *getCUDADeviceAllocator() const override { return &DeviceMemory::instance(); }
+    c10::Allocator *getPinnedMemoryAllocator() const override { return &PinnedMemory::instance(); }
+    bool isPinnedPtr(const void *data) const override { return PinnedMemory::instance().holds(data); }
+};
+
+} // namespace
+
+C10_REGISTER_GUARD_IMPL(CUDA, DeviceGuard)
+
+} // namespace kindling::vgpu
+
+namespace at {
+using CUDAHooks = kindling::vgpu::Hooks; // Torch looks the hooks up by this name
+REGISTER_CUDA_HOOKS(CUDAHooks)
+} // namespace at

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+namespace kindling::vgpu {
+
+/// The bookkeeping of PyTorch's CUDA caching allocator with its default settings, on one stream. It holds no memory:
+/// addresses are only names. Not thread-safe.
+class CachingAllocator
+{
+public:
+    using Address = std::int64_t;
+
+    struct Counters
+    {
+        std::int64_t allocated = 0;
+        std::int64_t reserved = 0;
+        std::int64_t peakAllocated = 0;
+        std::int64_t peakReserved = 0;
+    };
+
+    struct Allocation
+    {
+        Address address = 0;
+        std::int64_t bytes = 0; ///< the request, rounded up, with any remainder too small to split off
+    };
+
+    /// The most that may be reserved.
+    void setLimit(std::int64_t bytes) { m_limit = bytes; }
+
+    /// Nothing if the card is full, even after giving back every free segment.
+    std::optional<Allocation> allocate(std::int64_t bytes);
+    void free(Address address);
+
+    void emptyCache();
+    void resetPeaks();
+    const Counters &counters() const { return m_counters; }
+
+    /// What is reserved for a request that no free block holds: "Tried to allocate" in the error.
+    static std::int64_t segmentBytesFor(std::int64_t bytes);
+
+private:
+    struct Block
+    {
+        std::int64_t bytes = 0;
+        Address segment = 0;
+        std::int64_t segmentBytes = 0;
+        bool small = false;
+        bool free = true;
+    };
+    using Blocks = std::map<Address, Block>;
+    using Pool = std::set<std::pair<std::int64_t, Address>>; ///< free blocks, smallest first
+
+    Pool &pool(bool small) { return small ? m_smallPool : m_largePool; }
+    std::optional<Address> takeFreeBlock(std::int64_t bytes, bool small);
+    std::optional<Address> reserveSegment(std::int64_t bytes, bool small);
+
+    Blocks m_blocks;
+    Pool m_smallPool;
+    Pool m_largePool;
+    Counters m_counters;
+    std::int64_t m_limit = 0;
+    Address m_nextSegment = Address(1) << 56; // beyond any real pointer
+};
+
+} // namespace kindling::vgpu

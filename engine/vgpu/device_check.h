@@ -1,0 +1,23 @@
+#pragma once
+
+#include "vgpu/operators.h"
+
+namespace kindling::vgpu {
+
+/// Refuses a mix of CPU and GPU tensors where CUDA does, in the words that it uses for that operator.
+class DeviceCheck
+{
+public:
+    explicit DeviceCheck(const c10::OperatorHandle &op);
+    void check(Arguments arguments) const;
+
+private:
+    enum class Rule : std::uint8_t { Elementwise, Convolution, Indexing, EveryArgument, None };
+
+    [[noreturn]] void refuse(Arguments arguments) const;
+
+    c10::OperatorHandle m_operator;
+    Rule m_rule = Rule::EveryArgument;
+};
+
+} // namespace kindling::vgpu

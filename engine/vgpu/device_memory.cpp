@@ -1,0 +1,196 @@
+#include "vgpu/device_memory.h"
+
+#include "vgpu/gpu.h"
+
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/impl/alloc_cpu.h>
+#include <c10/util/ScopeExit.h>
+
+#include <unistd.h>
+
+namespace kindling::vgpu {
+namespace {
+
+thread_local bool allocatingWorkspace = false;
+
+/// What PyTorch could reserve if it were not capped.
+std::int64_t usableBytes()
+{
+    const Settings &gpu = settings();
+    return std::max<std::int64_t>(0, gpu.card.memoryBytes - gpu.card.contextBytes - gpu.otherProcessBytes);
+}
+
+} // namespace
+
+/// A block of the card, given back when the tensor's storage dies.
+struct DeviceMemory::Charge
+{
+    explicit Charge(CachingAllocator::Allocation allocation) : block(allocation) {}
+    Charge(const Charge &) = delete;
+    Charge &operator=(const Charge &) = delete;
+
+    ~Charge()
+    {
+        DeviceMemory &memory = instance();
+        {
+            const std::scoped_lock lock(memory.m_mutex);
+            memory.m_allocator.free(block.address);
+        }
+        if (data)
+            report(-block.bytes);
+    }
+
+    /// Torch's own allocators report in the same way, so one watcher serves every device.
+    void report(std::int64_t bytes) const
+    {
+        const auto now = instance().counters();
+        c10::reportMemoryUsageToProfiler(data, bytes, now.allocated, now.reserved, cudaDevice);
+    }
+
+    CachingAllocator::Allocation block;
+    c10::DataPtr host;
+    void *data = nullptr;
+};
+
+DeviceMemory &DeviceMemory::instance()
+{
+    // Never destroyed: tensors are still being freed while the process exits.
+    static auto *const memory = new DeviceMemory;
+    return *memory;
+}
+
+c10::DataPtr DeviceMemory::allocate(std::size_t bytes)
+{
+    if (bytes == 0)
+        return {nullptr, cudaDevice};
+    auto charged = charge(static_cast<std::int64_t>(bytes));
+    return publish(std::move(charged), settings().dry ? c10::DataPtr() : c10::GetCPUAllocator()->allocate(bytes));
+}
+
+void DeviceMemory::copy_data(void *destination, const void *source, std::size_t count) const
+{
+    if (!settings().dry)
+        default_copy_data(destination, source, count);
+}
+
+c10::DataPtr DeviceMemory::adopt(c10::DataPtr host, std::size_t bytes)
+{
+    if (bytes == 0)
+        return {nullptr, cudaDevice};
+    return publish(charge(static_cast<std::int64_t>(bytes)), std::move(host));
+}
+
+c10::DataPtr DeviceMemory::scratch(std::int64_t bytes)
+{
+    return adopt({}, bytes);
+}
+
+c10::DataPtr DeviceMemory::workspace(std::int64_t bytes)
+{
+    allocatingWorkspace = true;
+    const auto restore = c10::make_scope_exit([] { allocatingWorkspace = false; });
+    return scratch(bytes);
+}
+
+c10::DataPtr DeviceMemory::workspaceIfRoom(std::int64_t bytes)
+{
+    allocatingWorkspace = true;
+    const auto restore = c10::make_scope_exit([] { allocatingWorkspace = false; });
+    auto charged = bytes > 0 ? tryCharge(bytes) : nullptr;
+    return charged ? publish(std::move(charged), {}) : c10::DataPtr();
+}
+
+void DeviceMemory::requireRoomFor(std::int64_t bytes)
+{
+    if (counters().allocated + bytes > std::min(usableBytes(), m_capBytes))
+        charge(bytes);
+}
+
+CachingAllocator::Counters DeviceMemory::counters() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_allocator.counters();
+}
+
+std::int64_t DeviceMemory::freeBytes() const
+{
+    return usableBytes() - counters().reserved;
+}
+
+void DeviceMemory::resetPeaks()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_allocator.resetPeaks();
+}
+
+void DeviceMemory::emptyCache()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_allocator.emptyCache();
+}
+
+void DeviceMemory::cap(std::int64_t bytes)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_capBytes = bytes;
+    m_allocator.setLimit(std::min(bytes, usableBytes()));
+}
+
+std::unique_ptr<DeviceMemory::Charge> DeviceMemory::tryCharge(std::int64_t bytes)
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto block = m_allocator.allocate(bytes);
+    return block ? std::make_unique<Charge>(*block) : nullptr;
+}
+
+std::unique_ptr<DeviceMemory::Charge> DeviceMemory::charge(std::int64_t bytes)
+{
+    auto charged = tryCharge(bytes);
+    if (!charged)
+        throwOutOfMemory(bytes);
+    return charged;
+}
+
+c10::DataPtr DeviceMemory::publish(std::unique_ptr<Charge> charged, c10::DataPtr host)
+{
+    // Memory with no host behind it goes by its address on the card, so that storages can still be told apart.
+    void *const data = host ? host.get() : std::bit_cast<void *>(charged->block.address);
+    charged->host = std::move(host);
+    charged->data = data;
+    charged->report(charged->block.bytes);
+    return {data, charged.release(), [](void *context) { delete static_cast<Charge *>(context); }, cudaDevice};
+}
+
+void DeviceMemory::throwOutOfMemory(std::int64_t bytes) const
+{
+    using c10::CachingAllocator::format_size;
+    const Settings &gpu = settings();
+    const auto now = counters();
+    const std::int64_t segmentBytes = CachingAllocator::segmentBytesFor(bytes);
+    c10::reportOutOfMemoryToProfiler(bytes, now.allocated, now.reserved, cudaDevice);
+
+    const std::string otherProcess =
+        gpu.otherProcessBytes > 0
+            ? c10::str("Process ", getppid(), " has ", format_size(gpu.otherProcessBytes), " memory in use. ")
+            : "";
+    const std::string allowed = m_capBytes < gpu.card.memoryBytes ? format_size(m_capBytes) + " allowed; " : "";
+
+    // Students search for these words, and diagnosis reads them, so they are PyTorch's to the letter.
+    TORCH_CHECK_WITH(
+        OutOfMemoryError, false, "CUDA out of memory. Tried to allocate ", format_size(segmentBytes),
+        ". GPU 0 has a total capacity of ", format_size(gpu.card.memoryBytes), " of which ", format_size(freeBytes()),
+        " is free. ", otherProcess, "Including non-PyTorch memory, this process has ",
+        format_size(now.reserved + gpu.card.contextBytes), " memory in use. ", allowed, "Of the allocated memory ",
+        format_size(now.allocated), " is allocated by PyTorch, and ", format_size(now.reserved - now.allocated),
+        " is reserved by PyTorch but unallocated. If reserved but unallocated memory is large try setting "
+        "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True to avoid fragmentation.  See documentation for "
+        "Memory Management  (https://docs.pytorch.org/docs/stable/notes/cuda.html"
+        "#optimizing-memory-usage-with-pytorch-cuda-alloc-conf)");
+}
+
+bool isAllocatingWorkspace()
+{
+    return allocatingWorkspace;
+}
+
+} // namespace kindling::vgpu

@@ -1,0 +1,71 @@
+#include "vgpu/gpu.h"
+
+#include "vgpu/device_memory.h"
+#include "vgpu/operators.h"
+
+#include <c10/core/AutogradState.h>
+
+namespace kindling::vgpu {
+namespace {
+
+std::optional<Settings> &currentSettings()
+{
+    // Never destroyed: tensors are still being freed while the process exits.
+    static auto *const current = new std::optional<Settings>;
+    return *current;
+}
+
+} // namespace
+
+void start(const Settings &settings)
+{
+    TORCH_CHECK(!isRunning(), "The virtual GPU has already been started.");
+    currentSettings() = settings;
+    DeviceMemory::instance().cap(settings.card.memoryBytes);
+    c10::SetAllocator(c10::kCUDA, &DeviceMemory::instance());
+    registerOperators();
+
+    // Autograd would run the backward pass on a thread of the device's own. That thread starts a second team of
+    // OpenMP threads, which fights the first for the cores, and it can still be working when the process exits.
+    c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
+}
+
+bool isRunning()
+{
+    return currentSettings().has_value();
+}
+
+const Settings &settings()
+{
+    const auto &current = currentSettings();
+    if (!current)
+        TORCH_CHECK(false, "No CUDA GPUs are available");
+    return *current;
+}
+
+CachingAllocator::Counters memoryCounters()
+{
+    return DeviceMemory::instance().counters();
+}
+
+std::int64_t freeBytes()
+{
+    return DeviceMemory::instance().freeBytes();
+}
+
+void resetPeaks()
+{
+    DeviceMemory::instance().resetPeaks();
+}
+
+void emptyCache()
+{
+    DeviceMemory::instance().emptyCache();
+}
+
+void capMemory(std::int64_t bytes)
+{
+    DeviceMemory::instance().cap(bytes);
+}
+
+} // namespace kindling::vgpu

@@ -1,0 +1,194 @@
+#include "vgpu/operators.h"
+
+#include "vgpu/attention.h"
+#include "vgpu/device_check.h"
+#include "vgpu/device_memory.h"
+#include "vgpu/generator.h"
+#include "vgpu/gpu.h"
+#include "vgpu/host_call.h"
+#include "vgpu/host_kernels.h"
+#include "vgpu/operator_cost.h"
+#include "vgpu/shape_rules.h"
+
+#include <ATen/EmptyTensor.h>
+#include <ATen/NativeFunctions.h>
+#include <torch/library.h>
+
+namespace kindling::vgpu {
+namespace {
+
+std::atomic<std::int64_t> madeUp = 0;
+
+/// The layers of dispatch above the card have already seen this call, and must not see it again on the host.
+class BelowAutograd
+{
+    at::AutoDispatchBelowADInplaceOrView m_noAutograd;
+    c10::impl::ExcludeDispatchKeyGuard m_noAutocast{c10::autocast_dispatch_keyset};
+};
+
+/// What is worked out once for each operator.
+struct Plan
+{
+    explicit Plan(const c10::OperatorHandle &op)
+        : kernel(settings().dry ? shapeRuleFor(op) : hostKernelFor(op)),
+          deviceCheck(op),
+          cost(op),
+          random(op.hasTag(at::Tag::nondeterministic_seeded))
+    {}
+
+    HostKernel kernel;
+    DeviceCheck deviceCheck;
+    OperatorCost cost;
+    bool random;
+};
+
+const Plan &planFor(const c10::OperatorHandle &op)
+{
+    thread_local std::unordered_map<c10::OperatorHandle, Plan> plans;
+    return plans.try_emplace(op, op).first->second;
+}
+
+void runOnHost(const c10::OperatorHandle &op, torch::jit::Stack *stack)
+{
+    const Plan &plan = planFor(op);
+    const auto &parameters = op.schema().arguments();
+    const Arguments arguments = torch::jit::last(*stack, parameters.size());
+    plan.deviceCheck.check(arguments);
+    plan.cost.requireRoom(arguments);
+
+    HostCall call;
+    Results results;
+    {
+        const BelowAutograd belowAutograd;
+        std::optional<CardRandomness> randomness;
+        if (plan.random && std::ranges::none_of(arguments, &c10::IValue::isGenerator))
+            randomness.emplace();
+        results = plan.kernel(op, c10::fmap(arguments, [&](const c10::IValue &value) { return call.toHost(value); }));
+    }
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        if (const c10::AliasInfo *alias = parameters[index].alias_info(); alias && alias->isWrite())
+            call.writeBack(arguments[index]);
+    }
+    for (c10::IValue &result : results)
+        result = call.toCard(result);
+    plan.cost.charge(arguments, results);
+
+    torch::jit::drop(*stack, parameters.size());
+    std::ranges::move(results, std::back_inserter(*stack));
+}
+
+constexpr c10::DispatchKeySet cudaKeys(c10::DispatchKey::CUDA);
+
+at::Tensor empty(c10::IntArrayRef sizes, std::optional<at::ScalarType> dtype, std::optional<at::Layout> /*layout*/,
+                 std::optional<at::Device> device, std::optional<bool> pinned, std::optional<at::MemoryFormat> format)
+{
+    TORCH_CHECK(!pinned.value_or(false), "Only dense CPU tensors can be pinned");
+    const c10::OptionalDeviceGuard mustExist(device);
+    return at::detail::empty_generic(sizes, &DeviceMemory::instance(), cudaKeys, c10::dtype_or_default(dtype), format);
+}
+
+at::Tensor emptyStrided(c10::IntArrayRef sizes, c10::IntArrayRef strides, std::optional<at::ScalarType> dtype,
+                        std::optional<at::Layout> /*layout*/, std::optional<at::Device> device,
+                        std::optional<bool> /*pinned*/)
+{
+    const c10::OptionalDeviceGuard mustExist(device);
+    return at::detail::empty_strided_generic(sizes, strides, &DeviceMemory::instance(), cudaKeys,
+                                             c10::dtype_or_default(dtype));
+}
+
+at::Tensor &copy(at::Tensor &destination, const at::Tensor &source, bool /*nonBlocking*/)
+{
+    const BelowAutograd belowAutograd;
+    if (destination.is_meta())
+        return destination;
+    TORCH_CHECK_NOT_IMPLEMENTED(!source.is_meta(), "Cannot copy out of meta tensor; no data!");
+    if (destination.is_cuda() && source.is_cuda())
+        chargeCopy(destination, source);
+
+    if (!settings().dry) {
+        HostCall call;
+        call.toHost(destination).copy_(call.toHost(source));
+        return destination;
+    }
+    source.expand(destination.sizes()); // throws if the shapes do not agree
+    if (destination.is_cpu()) {
+        destination.zero_();
+        ++madeUp;
+    }
+    return destination;
+}
+
+at::Scalar item(const at::Tensor &tensor)
+{
+    const BelowAutograd belowAutograd;
+    at::Tensor value = at::empty({}, tensor.options().device(at::kCPU));
+    return copy(value, tensor.reshape({}), false).item();
+}
+
+/// A composite kernel is preferred to a fallback, so these are claimed by name. Their composites would ask for CUDA
+/// libraries, or take a slow path with other temporaries than the card's kernel has.
+bool needsOwnKernel(const c10::OperatorHandle &op)
+{
+    using enum c10::DispatchKey;
+    const std::string_view name = baseName(op);
+    if (name == "convolution" || name == "_convolution" || name == "convolution_backward")
+        return op.operator_name().overload_name.empty();
+    if (name.starts_with("_foreach_"))
+        return name != "_foreach_copy_" && op.hasKernelForDispatchKey(CompositeExplicitAutograd);
+    return op.hasKernelForDispatchKey(CPU)
+           && (op.hasKernelForDispatchKey(CompositeExplicitAutograd)
+               || op.hasKernelForDispatchKey(CompositeExplicitAutogradNonFunctional)
+               || op.hasKernelForDispatchKey(CompositeImplicitAutograd));
+}
+
+} // namespace
+
+std::string_view baseName(const c10::OperatorHandle &op)
+{
+    const std::string_view name = op.operator_name().name;
+    return name.substr(name.find("::") + 2);
+}
+
+Results callOperator(const c10::OperatorHandle &op, Arguments arguments)
+{
+    Results stack = arguments.vec();
+    op.callBoxed(stack);
+    return stack;
+}
+
+void registerOperators()
+{
+    // Never destroyed: taking kernels away at exit would only cost time.
+    auto &everything = *new torch::Library(torch::Library::IMPL, "_", c10::DispatchKey::CUDA, __FILE__, __LINE__);
+    auto &aten = *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::CUDA, __FILE__, __LINE__);
+
+    everything.fallback(torch::CppFunction::makeFromBoxedFunction<&runOnHost>());
+    aten.impl("empty.memory_format", &empty);
+    aten.impl("empty_strided", &emptyStrided);
+    aten.impl("copy_", &copy);
+    aten.impl("_local_scalar_dense", &item);
+    aten.impl("record_stream", [](at::Tensor & /*tensor*/, at::Stream /*stream*/) {});
+
+    // Views touch no data, so the kernels that every device shares will do.
+    aten.impl("view", &at::native::view);
+    aten.impl("as_strided", &at::native::as_strided_tensorimpl);
+    aten.impl("_reshape_alias", &at::native::_reshape_alias);
+    aten.impl("unfold", &at::native::unfold);
+    aten.impl("view_as_real", &at::native::view_as_real);
+    aten.impl("view_as_complex", &at::native::view_as_complex);
+
+    c10::Dispatcher &dispatcher = c10::Dispatcher::singleton();
+    for (const c10::OperatorName &name : dispatcher.getAllOpNames()) {
+        const auto op = name.name.starts_with("aten::") ? dispatcher.findSchema(name) : std::nullopt;
+        if (op && !op->hasKernelForDispatchKey(c10::DispatchKey::CUDA) && needsOwnKernel(*op))
+            aten.impl(c10::toString(name).c_str(), torch::CppFunction::makeFromBoxedFunction<&runOnHost>());
+    }
+    registerAttentionChoice();
+}
+
+std::int64_t madeUpValues()
+{
+    return madeUp;
+}
+
+} // namespace kindling::vgpu
