@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <QFile>
+
+#include <memory>
+
+namespace kindling {
+
+/// A lock between processes, and between threads. The kernel drops it when its holder dies, so unlike a QLockFile it
+/// never goes stale, and it can be shared.
+class FileLock
+{
+public:
+    enum class Mode : std::uint8_t { Shared, Exclusive };
+
+    static Result<FileLock> wait(const QString &path, Mode mode = Mode::Exclusive);
+    static std::optional<FileLock> tryToTake(const QString &path);
+    static bool isHeld(const QString &path) { return QFile::exists(path) && !tryToTake(path); }
+
+private:
+    static Result<FileLock> take(const QString &path, int operation);
+
+    std::unique_ptr<QFile> m_file;
+};
+
+} // namespace kindling

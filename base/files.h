@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/qt_json.h"
+#include "base/result.h"
+
+#include <QByteArray>
+
+namespace kindling {
+
+Result<QByteArray> readFile(const QString &path);
+
+/// Text as editors really save it: UTF-8 or UTF-16 with or without a BOM, or Windows-1252, with any line ending.
+QString decodeText(QByteArrayView bytes);
+
+/// For files that people write. Refuses one too large to be that.
+Result<QString> readText(const QString &path);
+
+/// Replaces the file atomically, and makes its folder.
+Result<> writeFile(const QString &path, QByteArrayView bytes);
+Result<> appendToFile(const QString &path, QByteArrayView bytes);
+Result<> makeFolder(const QString &path);
+
+/// A JSON object that Kindling stored. A newer format is refused.
+Result<Json> readJson(const QString &path);
+Result<> writeJson(const QString &path, const Json &json);
+
+Error newerFormatError(const QString &source, qint64 format);
+Error damagedFileError(const QString &path, const std::exception &reason);
+
+template<Stored T>
+Result<T> readStored(const QString &path)
+{
+    KINDLING_ASSIGN(const Json json, readJson(path));
+    try {
+        return json.get<T>();
+    } catch (const Json::exception &reason) {
+        return std::unexpected(damagedFileError(path, reason));
+    }
+}
+
+} // namespace kindling

@@ -1,0 +1,117 @@
+#include "base/programs.h"
+
+#include <QDeadlineTimer>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <csignal>
+
+namespace kindling {
+namespace {
+
+constexpr std::chrono::milliseconds pollInterval(20);
+
+void configure(QProcess &process, const Command &command)
+{
+    process.setProgram(command.program);
+    process.setArguments(command.arguments);
+    process.setProcessEnvironment(command.environment);
+    process.setWorkingDirectory(command.workingFolder);
+    process.setStandardInputFile(QProcess::nullDevice());
+    using enum QProcess::UnixProcessFlag;
+    process.setUnixProcessParameters(CloseFileDescriptors | ResetSignalHandlers);
+}
+
+std::unexpected<Error> cannotStart(const QProcess &process)
+{
+    return fail(Error::Kind::Unavailable, Tr::tr("Cannot start %1: %2.").arg(process.program(), process.errorString()));
+}
+
+} // namespace
+
+Result<QByteArray> runProgram(const Command &command, std::chrono::seconds limit, const std::stop_token &stop)
+{
+    QProcess process;
+    KINDLING_TRY(startChild(process, command));
+    const QString name = QFileInfo(command.program).fileName();
+    const QDeadlineTimer deadline(limit);
+    while (process.state() != QProcess::NotRunning && !process.waitForFinished(pollInterval.count())) {
+        if (!stop.stop_requested() && !deadline.hasExpired())
+            continue;
+        killChild(process);
+        if (stop.stop_requested())
+            return fail(Error::Kind::Interrupted, Tr::tr("%1 was interrupted.").arg(name));
+        return fail(Error::Kind::Unavailable,
+                    Tr::tr("%1 did not finish in %n second(s).", nullptr, int(limit.count())).arg(name));
+    }
+    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
+        const QString lastWords = QString::fromUtf8(process.readAllStandardError()).trimmed().section('\n', -4);
+        return fail(Error::Kind::Unavailable, Tr::tr("%1 failed: %2").arg(name, lastWords));
+    }
+    return process.readAllStandardOutput();
+}
+
+Result<> startChild(QProcess &process, const Command &command)
+{
+    configure(process, command);
+    process.setChildProcessModifier([] {
+        ::setpgid(0, 0);
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    });
+    process.start();
+    if (!process.waitForStarted())
+        return cannotStart(process);
+    return {};
+}
+
+void killChild(QProcess &process)
+{
+    if (process.state() == QProcess::NotRunning)
+        return;
+    ::kill(-static_cast<pid_t>(process.processId()), SIGKILL);
+    process.waitForFinished();
+}
+
+Result<> startDetached(const Command &command, const QString &logFile)
+{
+    QProcess process;
+    configure(process, command);
+    process.setStandardOutputFile(logFile, QIODevice::Append);
+    process.setStandardErrorFile(logFile, QIODevice::Append);
+    if (!process.startDetached())
+        return cannotStart(process);
+    return {};
+}
+
+QString shellQuote(const QString &text)
+{
+    static const QRegularExpression harmless(
+        QRegularExpression::anchoredPattern("[A-Za-z0-9_@%+:,./-][A-Za-z0-9_@%+=:,./-]*"));
+    if (harmless.match(text).hasMatch())
+        return text;
+    return '\'' + QString(text).replace('\'', R"('\'')") + '\'';
+}
+
+bool sleepFor(std::chrono::milliseconds duration, const std::stop_token &stop)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
+    return !stop.stop_requested();
+}
+
+bool waitUntil(const std::function<bool()> &condition, std::chrono::milliseconds limit, const std::stop_token &stop)
+{
+    const QDeadlineTimer deadline(limit);
+    while (!condition()) {
+        if (deadline.hasExpired() || !sleepFor(pollInterval, stop))
+            return false;
+    }
+    return true;
+}
+
+} // namespace kindling

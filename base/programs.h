@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <QProcess>
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+
+namespace kindling {
+
+struct Command
+{
+    QString program;
+    QStringList arguments;
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    QString workingFolder;
+};
+
+/// Runs a program to its end, and returns what it printed. If it fails, the error quotes its last words.
+Result<QByteArray> runProgram(const Command &command, std::chrono::seconds limit, const std::stop_token &stop = {});
+
+/// Starts a program in a process group of its own. The kernel kills it if the calling thread ends first.
+Result<> startChild(QProcess &process, const Command &command);
+
+/// Kills a program that startChild started, and all that it started.
+void killChild(QProcess &process);
+
+/// Starts a program that outlives this one, and holds none of its files or pipes.
+Result<> startDetached(const Command &command, const QString &logFile);
+
+/// `text` as one word of a POSIX shell, whatever is in it.
+QString shellQuote(const QString &text);
+
+/// False if it was told to stop first.
+bool sleepFor(std::chrono::milliseconds duration, const std::stop_token &stop = {});
+
+/// Polls until `condition` holds. False if the limit or the stop came first.
+bool waitUntil(const std::function<bool()> &condition, std::chrono::milliseconds limit,
+               const std::stop_token &stop = {});
+
+} // namespace kindling

@@ -1,0 +1,49 @@
+#include "base/units.h"
+
+#include <QLocale>
+
+#include <array>
+
+namespace kindling {
+namespace {
+
+QString threeFigures(double value)
+{
+    return QString::number(value, 'f', value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+}
+
+} // namespace
+
+QString formatBytes(qint64 bytes)
+{
+    if (std::abs(bytes) < 1024)
+        return QString::number(bytes) + " B";
+    constexpr std::array units{" KiB", " MiB", " GiB", " TiB"};
+    double value = std::abs(static_cast<double>(bytes)) / 1024;
+    std::size_t unit = 0;
+    for (; value >= 1024 && unit + 1 < units.size(); ++unit)
+        value /= 1024;
+    return QLatin1StringView(bytes < 0 ? "-" : "") + threeFigures(value) + QLatin1StringView(units[unit]);
+}
+
+QString formatSeconds(double seconds)
+{
+    if (seconds < 0.9995)
+        return threeFigures(seconds * 1000) + " ms";
+    if (seconds < 100)
+        return threeFigures(seconds) + " s";
+    const qint64 whole = qRound64(seconds);
+    return QString("%1 min %2 s").arg(whole / 60).arg(whole % 60);
+}
+
+QString formatShare(double share, int decimals)
+{
+    return QString::number(100 * share, 'f', decimals) + '%';
+}
+
+QString formatCount(qint64 count)
+{
+    return QLocale(QLocale::English).toString(count);
+}
+
+} // namespace kindling

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+namespace kindling {
+
+/// Three figures in the binary unit that fits: "44.4 GiB". PyTorch and nvidia-smi count in these units too.
+QString formatBytes(qint64 bytes);
+
+/// "0.41 ms", "2.35 s", "3 min 20 s".
+QString formatSeconds(double seconds);
+
+/// "87.5%" for 0.875.
+QString formatShare(double share, int decimals = 0);
+
+/// "60,362".
+QString formatCount(qint64 count);
+
+} // namespace kindling

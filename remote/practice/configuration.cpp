@@ -1,0 +1,213 @@
+#include "remote/practice/configuration.h"
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/templates.h"
+
+#include <QDir>
+#include <QRandomGenerator>
+#include <QRegularExpression>
+#include <QTcpServer>
+
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace kindling::practice {
+namespace {
+
+constexpr auto ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
+
+Result<> link(const QString &target, const QString &name)
+{
+    KINDLING_TRY(makeFolder(QFileInfo(name).path()));
+    QFile::remove(name);
+    if (!QFile::link(target, name))
+        return fail(Error::Kind::Storage, Tr::tr("Cannot make the link %1.").arg(name));
+    return {};
+}
+
+/// Its name can be guessed, so one that is already there must prove to be this user's alone.
+Result<> makeRuntimeFolder(const Layout &layout)
+{
+    const QByteArray path = QFile::encodeName(layout.runtimeFolder());
+    ::mkdir(path.constData(), S_IRWXU);
+    struct stat status{};
+    if (::lstat(path.constData(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::getuid()
+        || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+        return fail(Error::Kind::Storage, Tr::tr("%1 is not a private folder of yours.").arg(layout.runtimeFolder()),
+                    Tr::tr("Remove it, or set KINDLING_HOME to another folder."));
+    }
+    QFile::remove(layout.runtimeFolder() + "/munge.socket");
+    return link(layout.folder(), layout.shortPath());
+}
+
+Result<> makeKeys(const Layout &layout)
+{
+    std::array<quint32, 32> secret{};
+    QRandomGenerator::system()->generate(secret.begin(), secret.end());
+    KINDLING_TRY(writeFile(layout.file("keys/munge.key"), QByteArrayView(std::as_bytes(std::span(secret)))));
+    QFile::setPermissions(layout.file("keys/munge.key"), ownerOnly);
+
+    for (const QString &key : {layout.file("keys/host"), layout.file("keys/user")}) {
+        if (QFile::exists(key) && QFile::exists(key + ".pub"))
+            continue;
+        QFile::remove(key);
+        KINDLING_TRY(runProgram(
+            {installation::runtime("bin/ssh-keygen"), {"-q", "-t", "ed25519", "-N", "", "-C", "practice", "-f", key}},
+            std::chrono::seconds(30)));
+    }
+    return {};
+}
+
+Result<std::array<int, 3>> freePorts()
+{
+    std::array<QTcpServer, 3> servers; // all held at once, so that they differ
+    std::array<int, 3> ports{};
+    for (std::size_t index = 0; index < servers.size(); ++index) {
+        if (!servers[index].listen(QHostAddress::LocalHost))
+            return fail(Error::Kind::Network,
+                        Tr::tr("There is no free port on 127.0.0.1: %1.").arg(servers[index].errorString()));
+        ports[index] = servers[index].serverPort();
+    }
+    return ports;
+}
+
+Result<> installSoftware(const Layout &layout, const Tools &tools, const std::vector<Card> &cards)
+{
+    // Slurm's plugins ask which daemon they are in by its name. Under Debian's, such as slurmstepd-wlm, they crash.
+    KINDLING_TRY(link(tools.slurmctld, layout.file("sbin/slurmctld")));
+    KINDLING_TRY(link(tools.slurmd, layout.file("sbin/slurmd")));
+    KINDLING_TRY(link(tools.slurmstepd, layout.file("sbin/slurmstepd")));
+    for (const QString &name : QStringList{"python", "python3"})
+        KINDLING_TRY(link(installation::runtime("bin/python"), layout.file("software/bin/" + name)));
+    KINDLING_TRY(link(installation::pythonFile("site"), layout.file("software/site")));
+    KINDLING_TRY(link(installation::virtualGpuLibrary(), layout.file("software/libkindling_vgpu.so")));
+    for (std::size_t index = 0; index < cards.size(); ++index) {
+        // Slurm wants a device file for each GPU, and numbers the GPUs by the ends of their names.
+        KINDLING_TRY(link("/dev/null", layout.file(QString("gpus/gpu%1").arg(index))));
+        KINDLING_TRY(writeJson(layout.file(QString("gpus/%1.json").arg(index)), {{"card", cards[index]}}));
+    }
+    return {};
+}
+
+Result<> renderFiles(const Layout &layout, const Json &values)
+{
+    const QMap<QString, QString> destinations{{"slurm.conf", "etc/slurm.conf"},
+                                              {"gres.conf", "etc/gres.conf"},
+                                              {"task_prolog.sh", "etc/task_prolog.sh"},
+                                              {"sshd_config", "etc/sshd_config"},
+                                              {"passwd", "etc/passwd"},
+                                              {"group", "etc/group"},
+                                              {"known_hosts", "keys/known_hosts"},
+                                              {"profile.sh", "etc/profile.sh"},
+                                              {"pytorch.lua", "modules/pytorch/2.13.lua"}};
+    for (const auto &[name, destination] : destinations.asKeyValueRange()) {
+        KINDLING_ASSIGN(const QString text, renderTemplate(installation::resource("practice/" + name + ".j2"), values));
+        KINDLING_TRY(writeFile(layout.file(destination), text.toUtf8()));
+    }
+    QFile::setPermissions(layout.file("etc/task_prolog.sh"), ownerOnly | QFile::ExeOwner);
+    KINDLING_TRY(writeFile(layout.file("etc/plugstack.conf"), {}));
+
+    // The student may add to this one, so it is written once.
+    if (const QString profile = layout.file("home/.bash_profile"); !QFile::exists(profile))
+        KINDLING_TRY(
+            writeFile(profile, "# The cluster's own settings: Slurm and the module command.\n. ~/../etc/profile.sh\n"));
+    return {};
+}
+
+/// The controller is killed rather than asked to stop, so its own count of jobs may not have been saved. Its log has
+/// every id, and going on from there keeps a run's files from meeting another job's.
+Result<qint64> firstJobId(const Layout &layout)
+{
+    const QString file = layout.file("spool/first-job-id");
+    qint64 highest = readFile(file).value_or("0").toLongLong();
+    static const QRegularExpression submitted(R"(JobId=(\d+))");
+    const QString lastLog = QString::fromUtf8(readFile(layout.logFile("slurmctld")).value_or(""));
+    for (const QRegularExpressionMatch &match : submitted.globalMatch(lastLog))
+        highest = std::max(highest, match.captured(1).toLongLong());
+    KINDLING_TRY(writeFile(file, QByteArray::number(highest + 1)));
+    return highest + 1;
+}
+
+std::vector<Plan::Daemon> daemons(const Layout &layout, const Tools &tools)
+{
+    const QString socket = layout.runtimeFolder() + "/munge.socket";
+    return {
+        // --force: munged otherwise wants its socket's folder open to everyone.
+        {.name = "munged",
+         .command = {tools.munged, "--foreground", "--force", "--socket=" + socket,
+                     "--key-file=" + layout.shortPath("keys/munge.key"),
+                     "--pid-file=" + layout.shortPath("spool/munged.pid"),
+                     "--seed-file=" + layout.shortPath("spool/munged.seed")},
+         .makesFile = socket},
+        {.name = "slurmctld",
+         .command = {layout.shortPath("sbin/slurmctld"), "-D", "-c"},
+         .makesFile = layout.shortPath("spool/slurmctld.pid")},
+        {.name = "slurmd",
+         .command = {layout.shortPath("sbin/slurmd"), "-D", "-c", "-N", "gpu01", "-d",
+                     layout.shortPath("sbin/slurmstepd")},
+         .makesFile = layout.shortPath("spool/slurmd.pid")},
+        // nss_wrapper gives the user a home on the cluster, so that nothing there touches the real one.
+        {.name = "sshd",
+         .command = {installation::runtime("bin/sshd"), "-D", "-e", "-f", layout.shortPath("etc/sshd_config")},
+         .environment = {{"LD_LIBRARY_PATH", ""},
+                         {"LD_PRELOAD", tools.nssWrapper},
+                         {"NSS_WRAPPER_PASSWD", layout.shortPath("etc/passwd")},
+                         {"NSS_WRAPPER_GROUP", layout.shortPath("etc/group")}},
+         .makesFile = layout.shortPath("spool/sshd.pid")},
+    };
+}
+
+} // namespace
+
+Result<Plan> configure(const Layout &layout, const Tools &tools, const std::vector<Card> &cards)
+{
+    const passwd *account = ::getpwuid(::getuid());
+    if (!account)
+        return fail(Error::Kind::Unavailable, Tr::tr("Slurm needs a user name, and user %1 has none.").arg(::getuid()));
+    Plan plan{.user = QString::fromLocal8Bit(account->pw_name),
+              .commandFolder = tools.commandFolder,
+              .environment = {{"PATH", tools.commandFolder + ":/usr/local/bin:/usr/bin:/bin"},
+                              {"HOME", layout.shortPath("home")},
+                              {"SLURM_CONF", layout.shortPath("etc/slurm.conf")},
+                              {"LD_LIBRARY_PATH", tools.libraryPath}},
+              .daemons = daemons(layout, tools)};
+
+    KINDLING_ASSIGN(const qint64 firstJob, firstJobId(layout));
+    for (const QString &folder :
+         QStringList{"log", "spool/controller", "spool/node"}) // an earlier start's jobs died with it
+        QDir(layout.file(folder)).removeRecursively();
+    for (const QString &folder : QStringList{"log", "spool/controller", "spool/node"})
+        KINDLING_TRY(makeFolder(layout.file(folder)));
+    for (const QString &stale : QDir(layout.file("spool")).entryList({"*.pid"}))
+        QFile::remove(layout.file("spool/" + stale));
+    if (::getuid() == 0) // only root's sshd separates privileges, and it will not start without this
+        KINDLING_TRY(makeFolder("/var/empty"));
+    KINDLING_TRY(makeRuntimeFolder(layout));
+    KINDLING_TRY(makeKeys(layout));
+    KINDLING_TRY(installSoftware(layout, tools, cards));
+
+    KINDLING_ASSIGN(const auto ports, freePorts());
+    KINDLING_ASSIGN(const QString hostKey, readText(layout.file("keys/host.pub")));
+    plan.sshPort = ports[0];
+    KINDLING_TRY(renderFiles(layout, {{"root", layout.shortPath()},
+                                      {"runtime", layout.runtimeFolder()},
+                                      {"host", QSysInfo::machineHostName().section('.', 0, 0)},
+                                      {"user", plan.user},
+                                      {"uid", ::getuid()},
+                                      {"gid", ::getgid()},
+                                      {"ssh_port", plan.sshPort},
+                                      {"controller_port", ports[1]},
+                                      {"node_port", ports[2]},
+                                      {"first_job_id", firstJob},
+                                      {"host_key", hostKey.trimmed()},
+                                      {"plugins", tools.pluginFolder},
+                                      {"lmod", installation::runtime("lmod/lmod/init/bash")},
+                                      {"environment", plan.environment},
+                                      {"cards", cards}}));
+    KINDLING_TRY(writeJson(layout.planFile(), plan));
+    return plan;
+}
+
+} // namespace kindling::practice

@@ -1,0 +1,142 @@
+#include "remote/practice/practice_cluster.h"
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "remote/practice/configuration.h"
+
+#include <QDir>
+
+#include <csignal>
+
+namespace kindling::practice {
+namespace {
+
+using namespace std::chrono_literals;
+
+Layout homeLayout()
+{
+    const QString folder = installation::home("practice");
+    const QString canonical = QFileInfo(folder).canonicalFilePath();
+    return Layout(canonical.isEmpty() ? folder : canonical);
+}
+
+/// The caller holds the control lock.
+Result<> stopKeeper(const Layout &layout)
+{
+    const auto isGone = [&] { return !FileLock::isHeld(layout.keeperLock()); };
+    if (isGone())
+        return {};
+    KINDLING_ASSIGN(const QByteArray id, readFile(layout.keeperIdFile()));
+    if (const int process = id.toInt(); process > 0)
+        ::kill(process, SIGTERM);
+    if (!waitUntil(isGone, 60s))
+        return fail(Error::Kind::Unavailable, Tr::tr("The practice cluster did not stop."));
+    return {};
+}
+
+/// A node can look idle and still run nothing, so only a job proves the cluster.
+Result<> proveWithJob(const Layout &layout, const Plan &plan, const std::stop_token &stop)
+{
+    const auto keeperDied = [&] { return !FileLock::isHeld(layout.keeperLock()); };
+    const auto await = [&](const QString &file) {
+        return waitUntil([&] { return QFile::exists(file) || keeperDied(); }, 60s, stop) && !keeperDied();
+    };
+    const QString proof = layout.shortPath("spool/proof");
+    QFile::remove(proof);
+    if (await(plan.daemons.back().makesFile)) {
+        KINDLING_TRY(runProgram(
+            plan.slurmCommand("sbatch", {"--job-name=self-test", "--output=/dev/null", "--wrap=touch " + proof}), 60s,
+            stop));
+        const auto queueIsEmpty = [&] {
+            return runProgram(plan.slurmCommand("squeue", {"--noheader"}), 30s).value_or("?").isEmpty();
+        };
+        if (await(proof) && waitUntil(queueIsEmpty, 30s, stop))
+            return {};
+    }
+    if (stop.stop_requested())
+        return fail(Error::Kind::Interrupted, Tr::tr("The practice cluster was stopped as it started."));
+    return fail(
+        Error::Kind::Unavailable,
+        Tr::tr("The practice cluster did not start. %1").arg(readText(layout.logFile("keeper")).value_or("").trimmed()),
+        Tr::tr("Its logs are in %1.").arg(layout.file("log")));
+}
+
+/// The caller holds the control lock.
+Result<Plan> start(const Layout &layout, const std::vector<Card> &cards, const PracticeCluster::Announce &announce,
+                   const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const Tools tools, findOrFetchTools(announce, stop));
+    announce(Tr::tr("Starting the practice cluster."));
+    QFile::remove(layout.pinFile());
+    QFile::remove(layout.keeperIdFile());
+    KINDLING_ASSIGN(Plan plan, configure(layout, tools, cards));
+    KINDLING_TRY(startDetached({.program = installation::program("kindling-practice-keeper"),
+                                .arguments = {layout.folder()},
+                                .workingFolder = "/"},
+                               layout.logFile("keeper")));
+    waitUntil([&] { return QFile::exists(layout.keeperIdFile()); }, 30s);
+    if (const auto proved = proveWithJob(layout, plan, stop); !proved) {
+        KINDLING_TRY(stopKeeper(layout));
+        return std::unexpected(proved.error());
+    }
+    return plan;
+}
+
+} // namespace
+
+PracticeCluster::PracticeCluster(Plan plan, FileLock use)
+    : m_layout(homeLayout()), m_plan(std::move(plan)), m_use(std::move(use))
+{}
+
+Result<std::unique_ptr<PracticeCluster>> PracticeCluster::join(const std::vector<Card> &cards, const Announce &announce,
+                                                               const std::stop_token &stop)
+{
+    KINDLING_TRY(makeFolder(homeLayout().folder()));
+    const Layout layout = homeLayout();
+    QFile::setPermissions(layout.folder(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner); // it holds keys
+    KINDLING_ASSIGN(const FileLock control, FileLock::wait(layout.controlLock()));
+    KINDLING_ASSIGN(FileLock use, FileLock::wait(layout.usersLock(), FileLock::Mode::Shared));
+    KINDLING_ASSIGN(Plan plan,
+                    isRunning() ? readStored<Plan>(layout.planFile()) : start(layout, cards, announce, stop));
+    return std::unique_ptr<PracticeCluster>(new PracticeCluster(std::move(plan), std::move(use)));
+}
+
+PracticeCluster::~PracticeCluster()
+{
+    // If this fails, the keeper comes to the same conclusion a moment later.
+    const auto control = FileLock::wait(m_layout.controlLock());
+    m_use.reset();
+    if (control && FileLock::isHeld(m_layout.keeperLock()) && m_layout.isIdle())
+        std::ignore = stopKeeper(m_layout);
+}
+
+ssh::Endpoint PracticeCluster::endpoint() const
+{
+    return {.host = "127.0.0.1",
+            .port = m_plan.sshPort,
+            .user = m_plan.user,
+            .identityFile = m_layout.shortPath("keys/user"),
+            .knownHostsFile = m_layout.shortPath("keys/known_hosts")};
+}
+
+Result<> PracticeCluster::pin() const
+{
+    return writeFile(m_layout.pinFile(), {});
+}
+
+bool PracticeCluster::isRunning()
+{
+    return FileLock::isHeld(homeLayout().keeperLock());
+}
+
+Result<> PracticeCluster::shutDown()
+{
+    const Layout layout = homeLayout();
+    if (!QFileInfo::exists(layout.folder()))
+        return {};
+    KINDLING_ASSIGN(const FileLock control, FileLock::wait(layout.controlLock()));
+    QFile::remove(layout.pinFile());
+    return stopKeeper(layout);
+}
+
+} // namespace kindling::practice

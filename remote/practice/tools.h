@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <stop_token>
+
+namespace kindling::practice {
+
+/// Slurm, munge and nss_wrapper. conda-forge's Slurm cannot load its plugins, so they come from the distribution.
+struct Tools
+{
+    QString munged;
+    QString slurmctld;
+    QString slurmd;
+    QString slurmstepd;
+    QString commandFolder; ///< sbatch and the rest
+    QString pluginFolder;  ///< empty if Slurm is installed, and knows its own
+    QString libraryPath;
+    QString nssWrapper;
+};
+
+/// Those that are installed. The rest are unpacked into the cache from Debian's or Ubuntu's packages, without root.
+Result<Tools> findOrFetchTools(const std::function<void(const QString &)> &announce, const std::stop_token &stop);
+
+} // namespace kindling::practice

@@ -1,0 +1,41 @@
+#include "remote/sites/job_script.h"
+
+#include "base/installation.h"
+#include "base/templates.h"
+
+#include <QRegularExpression>
+
+namespace kindling {
+namespace {
+
+QString gpuDirective(const Site &site, const slurm::Resources &resources)
+{
+    if (resources.gpus == 0)
+        return {};
+    QString request = resources.card && !site.cardRequest.isEmpty() ? site.cardRequest : site.gpuRequest;
+    return request.replace("{count}", QString::number(resources.gpus.value_or(1)))
+        .replace("{card}", resources.card.value_or(""));
+}
+
+} // namespace
+
+Result<QString> renderJobScript(const Site &site, const JobDescription &job)
+{
+    static const QRegularExpression unsafeInDirective("[^A-Za-z0-9_.-]");
+    const slurm::Resources resources = job.resources.withDefaults(site.defaults);
+    Json environment = Json::object();
+    for (const auto &[name, value] : job.environment.asKeyValueRange())
+        environment[name.toStdString()] = value;
+
+    return renderTemplate(installation::resource("job.sh.j2"),
+                          {{"name", job.name.left(40).replace(unsafeInDirective, "_")},
+                           {"partition", site.partition},
+                           {"gpu_request", gpuDirective(site, resources)},
+                           {"resources", resources},
+                           {"setup", site.setup},
+                           {"environment", environment},
+                           {"arguments", job.pythonArguments},
+                           {"reporting", job.reporting}});
+}
+
+} // namespace kindling

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/qt_json.h"
+#include "base/yaml_node.h"
+
+namespace kindling::slurm {
+
+/// What a job asks for. Whatever is empty comes from the site.
+struct Resources
+{
+    std::optional<QString> card;
+    std::optional<qint64> gpus;
+    std::optional<qint64> cpus;
+    std::optional<QString> memory; ///< as --mem takes it
+    std::optional<QString> time;   ///< as --time takes it
+
+    Resources withDefaults(const Resources &defaults) const;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("card", self.card);
+        field("gpus", self.gpus);
+        field("cpus", self.cpus);
+        field("mem", self.memory);
+        field("time", self.time);
+    }
+};
+
+/// Sets gpus, cpus, mem or time from a profile or the command line.
+Result<> readResource(Resources &resources, const QString &name, const YamlNode &value);
+
+} // namespace kindling::slurm
