@@ -1,0 +1,6 @@
+add_subdirectory(core)
+add_subdirectory(cli)
+add_subdirectory(gui)
+
+# All that `./dev run` needs.
+add_custom_target(product DEPENDS kindling kindling-practice-keeper kindling-window kindling-worker)

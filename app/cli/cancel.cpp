@@ -1,0 +1,23 @@
+#include "app/cli/following.h"
+#include "app/core/runs/run_store.h"
+#include "app/core/work/workbench.h"
+
+namespace kindling::cli {
+namespace {
+
+Result<Exit> cancel(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const RunFolder folder, runStore::find(invocation.value("ID")));
+    KINDLING_ASSIGN(const RunRecord record, Workbench().cancel(folder, invocation.interrupt));
+    report(record, invocation.output);
+    return record.needsCollecting() ? Exit::Failure : Exit::Success; // it was stopped as asked, or had ended
+}
+
+} // namespace
+
+Subcommand cancelCommand()
+{
+    return {"cancel", Tr::tr("Stop a run"), {runIdArgument()}, cancel};
+}
+
+} // namespace kindling::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/cli/output.h"
+
+#include <QMap>
+
+#include <functional>
+#include <stop_token>
+
+namespace kindling::cli {
+
+enum class Exit : std::uint8_t { Success = 0, Failure = 1, BadInput = 2 };
+
+/// What a command was given. Values are text: each command reads them by the same rules as a file's.
+struct Invocation
+{
+    QMap<QString, QStringList> given; ///< by the argument's name: "FILE", "--on"
+    QStringList passedOn;             ///< whatever followed --
+    Output output;
+    std::stop_token interrupt; ///< Ctrl+C
+
+    bool has(const QString &name) const { return given.contains(name); }
+    QString value(const QString &name) const { return given.value(name).value(given.value(name).size() - 1); }
+};
+
+struct Argument
+{
+    enum class Use : std::uint8_t { Required, Optional, Repeated, Flag };
+
+    QString name; ///< "FILE" is positional. "--output,-o" goes by its first name
+    Use use = Use::Optional;
+    QString valueName;
+    QString help;
+};
+
+/// Commands are plain descriptions, so that only command_line.cpp has to compile CLI11.
+struct Subcommand
+{
+    QString name;
+    QString help;
+    QList<Argument> arguments;
+    std::function<Result<Exit>(const Invocation &)> run;
+    QList<Subcommand> subcommands;
+};
+
+Subcommand cancelCommand();
+Subcommand cardsCommand();
+Subcommand collectCommand();
+Subcommand dataCommand();
+Subcommand exportCommand();
+Subcommand fitCommand();
+Subcommand practiceCommand();
+Subcommand resumeCommand();
+Subcommand runCommand();
+Subcommand runsCommand();
+
+/// Parses the words after the program's name, and runs the command that they name.
+Exit runCommandLine(QStringList words, const std::stop_token &interrupt);
+
+} // namespace kindling::cli

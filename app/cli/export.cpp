@@ -1,0 +1,51 @@
+#include "app/cli/resource_options.h"
+#include "app/core/data/catalogue.h"
+#include "app/core/render/job_files.h"
+#include "app/core/work/run_request.h"
+
+#include <QDir>
+
+namespace kindling::cli {
+namespace {
+
+Result<Exit> exportFiles(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Experiment experiment,
+                    readExperimentFile(invocation.value("FILE"), invocation.given["--set"]));
+    KINDLING_ASSIGN(const Site site,
+                    findSite(invocation.has("--site") ? invocation.value("--site") : QString("generic")));
+    KINDLING_ASSIGN(const slurm::Resources resources, readResources(invocation));
+    KINDLING_ASSIGN(const JobFiles files, JobFiles::render(experiment, site, resources));
+
+    const QDir folder(QDir(invocation.value("--output")).absolutePath());
+    KINDLING_ASSIGN(const QStringList kept, files.writeTo(folder.path()));
+    QStringList lines{Tr::tr("Wrote train.py and job.sh in %1").arg(folder.path())};
+    for (const QString &file : kept)
+        lines << Tr::tr("What was there is kept as %1").arg(file);
+    if (experiment.needsDataFiles()) {
+        KINDLING_ASSIGN(const DataSet set, findDataSet(qt(nameOf(experiment.data))));
+        lines
+            << Tr::tr(
+                   "train.py reads data/%1 beside it, or $DATA_DIR/%1. `kindling data fetch %1` puts that folder at %2")
+                   .arg(set.id, set.folder());
+    }
+    invocation.output.result({{"directory", folder.path()},
+                              {"files", {folder.filePath("train.py"), folder.filePath("job.sh")}},
+                              {"kept", kept}},
+                             lines.join('\n'));
+    return Exit::Success;
+}
+
+} // namespace
+
+Subcommand exportCommand()
+{
+    using enum Argument::Use;
+    const QList<Argument> own{{"FILE", Required, {}, Tr::tr("An experiment (.yaml)")},
+                              {"--output,-o", Required, "DIR", Tr::tr("The folder to write in")},
+                              {"--site", Optional, "SITE", Tr::tr("A site's id, or the path of its profile")},
+                              setArgument()};
+    return {"export", Tr::tr("Write an experiment as train.py and job.sh"), own + resourceArguments(), exportFiles};
+}
+
+} // namespace kindling::cli

@@ -1,0 +1,71 @@
+#include "app/cli/following.h"
+
+#include "app/core/runs/summary.h"
+#include "app/core/work/workbench.h"
+
+#include <future>
+
+namespace kindling::cli {
+
+Result<RunRecord> follow(const RunFolder &folder, const Output &output, const std::function<Result<RunRecord>()> &work)
+{
+    QFile log(folder.logFile());
+    const bool readable = log.open(QIODevice::ReadOnly | QIODevice::Unbuffered) && log.seek(log.size());
+    std::optional<QString> lastActivity;
+    auto result = std::async(std::launch::async, work);
+    for (bool ended = false; !ended;) {
+        ended = result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+        const auto record = folder.load();
+        if (record && record->activity && record->activity != std::exchange(lastActivity, record->activity))
+            Output::remark(*record->activity);
+        if (readable)
+            output.log(log.readAll());
+    }
+    return result.get();
+}
+
+Exit report(const RunRecord &record, const Output &output)
+{
+    QStringList lines{summary::headline(record), summary::memory(record), summary::speed(record)};
+    lines << qt(record.run.notes);
+    if (record.run.isActive())
+        lines = {Tr::tr("It goes on in the background. `kindling collect %1` waits for it.").arg(record.id)};
+    lines << Tr::tr("Run %1 is in %2").arg(record.id, record.directory);
+    lines.removeAll(QString());
+    output.result(record, lines.join('\n'));
+
+    const Status status = record.run.status;
+    return status == Status::Failed || status == Status::Cancelled || status == Status::Unknown ? Exit::Failure
+                                                                                                : Exit::Success;
+}
+
+Result<Exit> driveAndReport(ClaimedRun run, const Invocation &invocation)
+{
+    Workbench workbench;
+    const RunFolder folder = run.folder;
+    KINDLING_ASSIGN(const RunRecord record, follow(folder, invocation.output, [&] {
+                        return invocation.has("--detach") ? workbench.detach(std::move(run), invocation.interrupt)
+                                                          : workbench.drive(std::move(run), invocation.interrupt);
+                    }));
+    return report(record, invocation.output);
+}
+
+Argument runIdArgument()
+{
+    return {"ID", Argument::Use::Required, {}, Tr::tr("From `kindling runs`. Its last part is enough")};
+}
+
+QList<Argument> drivingArguments()
+{
+    return {{"--stop-after", Argument::Use::Optional, "STEPS", Tr::tr("Save a checkpoint at this step, and stop")},
+            {"--detach", Argument::Use::Flag, {}, Tr::tr("Return once it has started")}};
+}
+
+Result<std::optional<qint64>> readStopAfter(const Invocation &invocation)
+{
+    if (!invocation.has("--stop-after"))
+        return std::nullopt;
+    return YamlNode::fromText(invocation.value("--stop-after"), "--stop-after", {}).integer(1, 1'000'000'000);
+}
+
+} // namespace kindling::cli

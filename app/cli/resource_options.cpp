@@ -1,0 +1,38 @@
+#include "app/cli/resource_options.h"
+
+#include "app/core/cards/cards.h"
+
+namespace kindling::cli {
+
+QList<Argument> resourceArguments()
+{
+    using enum Argument::Use;
+    return {{"--card", Optional, "CARD", Tr::tr("The type of GPU that the job asks for")},
+            {"--gpus", Optional, "N", Tr::tr("How many GPUs the job asks for")},
+            {"--cpus", Optional, "N", Tr::tr("How many CPU cores")},
+            {"--mem", Optional, "SIZE", Tr::tr("How much RAM, such as 16G. This is not GPU memory")},
+            {"--time", Optional, "LIMIT", Tr::tr("The job's time limit, such as 01:30:00")}};
+}
+
+Result<slurm::Resources> readResources(const Invocation &invocation)
+{
+    slurm::Resources resources;
+    if (invocation.has("--card")) {
+        KINDLING_ASSIGN(const Card card, findCard(invocation.value("--card"), "--card"));
+        resources.card = qt(card.id);
+    }
+    for (const QString &option : QStringList{"--gpus", "--cpus", "--mem", "--time"}) {
+        if (invocation.has(option))
+            KINDLING_TRY(slurm::readResource(resources, option.sliced(2),
+                                             YamlNode::fromText(invocation.value(option), option, {})));
+    }
+    return resources;
+}
+
+Argument setArgument()
+{
+    return {"--set", Argument::Use::Repeated, "KEY=VALUE",
+            Tr::tr("Change one of the experiment's knobs; may be repeated")};
+}
+
+} // namespace kindling::cli

@@ -1,0 +1,71 @@
+#include "app/core/cards/place.h"
+
+#include "app/core/cards/cards.h"
+#include "base/installation.h"
+#include "base/qt_json.h"
+#include "base/suggestion.h"
+#include "base/units.h"
+
+#include <QFile>
+
+namespace kindling {
+
+Result<Place> Place::parse(const QString &text, const QString &source)
+{
+    const QString kind = text.section(':', 0, 0).trimmed().toLower();
+    const QString name = text.section(':', 1).trimmed();
+    if (name.isEmpty() && (kind == "cpu" || kind == "cuda"))
+        return Place{.kind = kind == "cpu" ? Kind::Cpu : Kind::Cuda};
+    if (kind == "virtual") {
+        KINDLING_ASSIGN(Card card, findCard(name, source));
+        return Place{.kind = Kind::Virtual, .card = std::move(card)};
+    }
+    if (kind == "cluster") {
+        const QStringList clusters{practice().cluster};
+        if (const auto cluster = matchChoice(name, clusters))
+            return Place{.kind = Kind::Cluster, .cluster = *cluster};
+        return fail(Error::Kind::Input, Tr::tr("%1: there is no cluster \"%2\".").arg(source, name),
+                    suggestChoices(name, clusters));
+    }
+
+    QStringList known{"cpu", "cuda", practice().id()};
+    for (const Card &card : allCards().value_or(std::vector<Card>()))
+        known << "virtual:" + qt(card.id);
+    const auto closest = closestChoice(text, known);
+    return fail(Error::Kind::Input, Tr::tr("%1: there is no place \"%2\".").arg(source, text),
+                (closest ? Tr::tr("Did you mean \"%1\"? ").arg(*closest) : QString())
+                    + Tr::tr("Allowed: cpu, cuda, virtual:CARD, cluster:NAME."));
+}
+
+Place Place::best()
+{
+    return {.kind = hasRealGpu() ? Kind::Cuda : Kind::Cpu};
+}
+
+QString Place::id() const
+{
+    if (card)
+        return "virtual:" + qt(card->id);
+    if (kind == Kind::Cluster)
+        return "cluster:" + cluster;
+    return kind == Kind::Cuda ? QString("cuda") : QString("cpu");
+}
+
+QString Place::label() const
+{
+    if (card)
+        return Tr::tr("Virtual %1, %2")
+            .arg(qt(card->name).remove("NVIDIA ").remove("GeForce "), formatBytes(card->memoryBytes));
+    if (kind == Kind::Cluster)
+        return Tr::tr("Cluster: %1").arg(cluster);
+    return kind == Kind::Cuda ? Tr::tr("This computer's GPU") : Tr::tr("This computer's CPU");
+}
+
+bool hasRealGpu()
+{
+    const bool hasDriver =
+        QFile::exists("/proc/driver/nvidia/version") || QFile::exists("/usr/lib/wsl/lib/libcuda.so.1");
+    return hasDriver && QFile::exists(installation::program("kindling-worker-cuda"));
+}
+
+} // namespace kindling

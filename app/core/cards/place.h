@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/result.h"
+#include "protocol/card.h"
+
+namespace kindling {
+
+/// Where work runs: cpu, cuda, virtual:CARD or cluster:NAME.
+struct Place
+{
+    enum class Kind : std::uint8_t { Cpu, Cuda, Virtual, Cluster };
+
+    Kind kind = Kind::Cpu;
+    std::optional<Card> card;
+    QString cluster;
+
+    /// In any letter case. `source` is where the text was written, for the error.
+    static Result<Place> parse(const QString &text, const QString &source);
+
+    /// cuda if there is one, else cpu.
+    static Place best();
+    static Place practice() { return {.kind = Kind::Cluster, .cluster = "practice"}; }
+
+    QString id() const;
+    QString label() const;
+};
+
+/// True if this computer has NVIDIA's driver, and the worker for it has been built.
+bool hasRealGpu();
+
+} // namespace kindling

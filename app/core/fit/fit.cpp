@@ -1,0 +1,234 @@
+#include "app/core/fit/fit.h"
+
+#include "app/core/cards/cards.h"
+#include "app/core/fit/prediction.h"
+#include "base/units.h"
+#include "protocol/knob.h"
+
+#include <future>
+
+namespace kindling {
+namespace {
+
+struct Trial
+{
+    bool fits = false;
+    qint64 peakBytes = 0;
+    double secondsPerSample = 0;
+};
+
+class Fitter
+{
+public:
+    Fitter(const Experiment &experiment, Card card, std::stop_token stop)
+        : m_experiment(experiment), m_card(std::move(card)), m_stop(std::move(stop))
+    {}
+
+    Result<FitReport> run()
+    {
+        KINDLING_ASSIGN(m_original, tryOut(m_experiment, m_card));
+        KINDLING_ASSIGN(const Fix halved, halveBatch());
+        auto largest = std::async(std::launch::async, [&] { return maxBatchSize(halved); });
+        KINDLING_ASSIGN(const Fix mixed, mixedPrecision());
+        KINDLING_ASSIGN(const Fix checkpointed, activationCheckpointing());
+        KINDLING_ASSIGN(const Fix bigger, biggerCard());
+        KINDLING_ASSIGN(const qint64 maxBatch, largest.get());
+        KINDLING_ASSIGN(const Fix accumulated, accumulate(maxBatch));
+        return FitReport{qt(m_card.id),        capacity(), m_original.fits,
+                         m_original.peakBytes, maxBatch,   {halved, accumulated, mixed, checkpointed, bigger}};
+    }
+
+private:
+    qint64 capacity() const
+    {
+        return m_experiment.memoryCapMib > 0 ? std::min(m_experiment.memoryCapMib * mebibyte, m_card.memoryBytes)
+                                             : m_card.memoryBytes;
+    }
+
+    Experiment changed(const Json &changes) const
+    {
+        Experiment experiment = m_experiment;
+        changes.get_to(experiment);
+        return experiment;
+    }
+
+    Result<Trial> tryOut(const Experiment &experiment, const Card &card) const
+    {
+        KINDLING_ASSIGN(const RunSnapshot dry, preview(experiment, card, m_stop));
+        const Run &run = dry.record.run;
+        return Trial{run.status == Status::Succeeded, run.peakAllocatedBytes.value_or(0),
+                     run.stepSeconds.estimated.value_or(0) / static_cast<double>(experiment.samplesPerStep())};
+    }
+
+    Result<Fix> measured(Fix fix, const Json &changes, const QString &price, const Card &card) const
+    {
+        KINDLING_ASSIGN(const Trial trial, tryOut(changed(changes), card));
+        fix.applicable = true;
+        fix.changes = changes;
+        fix.peakAllocatedBytes = trial.peakBytes;
+        fix.savedBytes = m_original.peakBytes - trial.peakBytes;
+        fix.fits = trial.fits;
+        fix.note = price;
+        if (m_original.secondsPerSample > 0)
+            fix.timeRatio = trial.secondsPerSample / m_original.secondsPerSample;
+        return fix;
+    }
+
+    bool isAllowedBatch(qint64 size) const { return size >= 1 && !findConflict(changed({{"batch_size", size}})); }
+
+    Result<Fix> halveBatch() const
+    {
+        const Fix fix{
+            .id = "halve-batch", .title = Tr::tr("Halve the batch"), .note = Tr::tr("The batch cannot be smaller.")};
+        if (!isAllowedBatch(m_experiment.batchSize / 2))
+            return fix;
+        return measured(fix, {{"batch_size", m_experiment.batchSize / 2}},
+                        Tr::tr("Each step learns from half as many samples, so the learning rate may need tuning."),
+                        m_card);
+    }
+
+    /// The fewest pieces that fit; or two, if none do. The samples in a step stay the same.
+    Result<Fix> accumulate(qint64 maxBatch) const
+    {
+        Fix fix{
+            .id = "accumulate", .title = Tr::tr("Accumulate gradients"), .note = Tr::tr("The batch cannot be split.")};
+        const QString price = m_experiment.isResNet()
+                                  ? Tr::tr("The same samples in a step, but batch norm sees only one piece at a time.")
+                                  : Tr::tr("The same gradients as before, from smaller pieces.");
+        const auto mostPieces =
+            static_cast<qint64>(findKnob("accumulation_steps")->maximum) / m_experiment.accumulationSteps;
+        for (qint64 pieces = 2; pieces <= std::min<qint64>(m_experiment.batchSize, mostPieces); ++pieces) {
+            const qint64 size = m_experiment.batchSize / pieces;
+            if (size * pieces != m_experiment.batchSize || !isAllowedBatch(size) || (fix.applicable && size > maxBatch))
+                continue;
+            KINDLING_ASSIGN(
+                const Fix tried,
+                measured(fix, {{"batch_size", size}, {"accumulation_steps", m_experiment.accumulationSteps * pieces}},
+                         price, m_card));
+            if (tried.fits == true)
+                return tried;
+            if (!fix.applicable)
+                fix = tried;
+        }
+        return fix;
+    }
+
+    Result<Fix> mixedPrecision() const
+    {
+        const Fix fix{.id = "mixed-precision", .title = Tr::tr("Mixed precision"), .note = Tr::tr("It is on already.")};
+        if (m_experiment.precision != Precision::Fp32)
+            return fix;
+        if (m_card.hasBf16TensorCores())
+            return measured(fix, {{"precision", "bf16"}},
+                            Tr::tr("Only activations shrink: weights and optimizer state stay in fp32."), m_card);
+        return measured(fix, {{"precision", "fp16"}},
+                        Tr::tr("This card has no bf16, and fp16 needs a gradient scaler."), m_card);
+    }
+
+    Result<Fix> activationCheckpointing() const
+    {
+        const Fix fix{.id = "activation-checkpointing",
+                      .title = Tr::tr("Activation checkpointing"),
+                      .note = Tr::tr("It is on already.")};
+        if (m_experiment.activationCheckpointing)
+            return fix;
+        return measured(fix, {{"activation_checkpointing", true}},
+                        Tr::tr("The same gradients, for a second forward pass through each block."), m_card);
+    }
+
+    /// The smallest that fits; or the largest, if none does.
+    Result<Fix> biggerCard() const
+    {
+        Fix fix{
+            .id = "bigger-card", .title = Tr::tr("A bigger card"), .note = Tr::tr("Kindling knows of no bigger card.")};
+        KINDLING_ASSIGN(std::vector<Card> cards, allCards());
+        std::ranges::stable_sort(cards, {}, &Card::memoryBytes);
+        for (const Card &card : cards) {
+            const bool hopeless = 2 * card.memoryBytes < m_original.peakBytes && &card != &cards.back();
+            if (card.memoryBytes <= m_card.memoryBytes || hopeless)
+                continue;
+            Json changes{{"card", card.id}};
+            if (m_experiment.memoryCapMib > 0)
+                changes["memory_cap_mib"] = 0;
+            KINDLING_ASSIGN(
+                fix,
+                measured(fix, changes,
+                         Tr::tr("The same work on the %1. Bigger cards have longer queues.").arg(qt(card.name)), card));
+            if (fix.fits == true)
+                break;
+        }
+        return fix;
+    }
+
+    Result<qint64> maxBatchSize(const Fix &halved) const
+    {
+        // Past the fixed part, memory grows in step with the batch: two peaks give a line, and the line a guess.
+        const qint64 batch = m_experiment.batchSize;
+        const qint64 room =
+            capacity() - m_card.contextBytes - (m_experiment.otherProcessMib * mebibyte) - m_original.peakBytes;
+        const qint64 bytesPerSample = halved.savedBytes.value_or(0) / (batch - (batch / 2));
+        const qint64 guess = bytesPerSample > 0 ? batch + (room / bytesPerSample) : batch;
+
+        auto most = static_cast<qint64>(findKnob("batch_size")->maximum);
+        if (m_experiment.data != DataKind::Random)
+            most = m_experiment.trainingSamples() / m_experiment.accumulationSteps;
+        const qint64 least = isAllowedBatch(1) ? 1 : 2;
+
+        // Fragmentation makes the edge ragged, and the answer must not contradict the verdict on the batch as given.
+        return largestPassing(
+            m_original.fits ? batch : least, m_original.fits ? most : batch - 1, guess, [this](qint64 size) {
+                return predict(changed({{"batch_size", size}}), m_card, m_stop).transform([](const RunSnapshot &dry) {
+                    return dry.record.run.status == Status::Succeeded;
+                });
+            });
+    }
+
+    Experiment m_experiment;
+    Card m_card;
+    std::stop_token m_stop;
+    Trial m_original;
+};
+
+} // namespace
+
+QString Fix::describeChanges() const
+{
+    QStringList assignments;
+    for (const auto &change : changes.items())
+        assignments << qt(change.key()) + '=' + plainText(change.value());
+    return assignments.join(' ');
+}
+
+QString FitReport::describe() const
+{
+    const QString verdict = (fits ? Tr::tr("It fits: its predicted peak is %1, and %2 holds %3.")
+                                  : Tr::tr("It does not fit: its predicted peak is %1, and %2 holds %3."))
+                                .arg(formatBytes(peakAllocatedBytes), card, formatBytes(capacityBytes));
+    return verdict + ' '
+           + (maxBatchSize > 0 ? Tr::tr("The largest batch that fits is %1.").arg(formatCount(maxBatchSize))
+                               : Tr::tr("No batch is small enough."));
+}
+
+Result<FitReport> fit(const Experiment &experiment, const Card &card, const std::stop_token &stop)
+{
+    return Fitter(experiment, card, stop).run();
+}
+
+Result<qint64> largestPassing(qint64 least, qint64 most, qint64 guess,
+                              const std::function<Result<bool>(qint64)> &passes)
+{
+    qint64 good = least - 1;
+    qint64 bad = most + 1;
+    qint64 next = guess;
+    // Stride away from the guess until the edge is between two trials, then halve the gap.
+    for (qint64 stride = std::max<qint64>(1, guess / 16); bad - good > 1; stride *= 2) {
+        next = std::clamp(next, good + 1, bad - 1);
+        KINDLING_ASSIGN(const bool passed, passes(next));
+        (passed ? good : bad) = next;
+        const bool bracketed = good >= least && bad <= most;
+        next = bracketed ? std::midpoint(good, bad) : next + (passed ? stride : -stride);
+    }
+    return good < least ? 0 : good;
+}
+
+} // namespace kindling

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "base/qt_json.h"
+#include "base/result.h"
+#include "protocol/card.h"
+#include "protocol/experiment.h"
+
+#include <stop_token>
+
+namespace kindling {
+
+/// One of the five ways out of an out-of-memory error, tried alone on the original.
+struct Fix
+{
+    QString id;
+    QString title;
+    bool applicable = false;
+    Json changes = Json::object(); ///< knobs, and "card" for another card
+    std::optional<qint64> peakAllocatedBytes;
+    std::optional<qint64> savedBytes;
+    std::optional<double> timeRatio; ///< estimated time for each sample, against the original's
+    std::optional<bool> fits;
+    QString note; ///< its price, or why it does not apply
+
+    /// "batch_size=128 accumulation_steps=2".
+    QString describeChanges() const;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("id", self.id);
+        field("title", self.title);
+        field("applicable", self.applicable);
+        field("changes", self.changes);
+        field("peak_allocated_bytes", self.peakAllocatedBytes);
+        field("saved_bytes", self.savedBytes);
+        field("estimated_time_ratio", self.timeRatio);
+        field("fits", self.fits);
+        field("note", self.note);
+    }
+};
+
+struct FitReport
+{
+    QString card;
+    qint64 capacityBytes = 0;
+    bool fits = false;
+    qint64 peakAllocatedBytes = 0; ///< what it would need, even where that is more than the card has
+    qint64 maxBatchSize = 0;       ///< with the other knobs as they are; 0 if none fits
+    std::vector<Fix> fixes;
+
+    /// One sentence.
+    QString describe() const;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("card", self.card);
+        field("capacity_bytes", self.capacityBytes);
+        field("fits", self.fits);
+        field("peak_allocated_bytes", self.peakAllocatedBytes);
+        field("max_batch_size", self.maxBatchSize);
+        field("fixes", self.fixes);
+    }
+};
+
+/// Every figure comes from a dry run of that very variant. It blocks for some seconds.
+Result<FitReport> fit(const Experiment &experiment, const Card &card, const std::stop_token &stop = {});
+
+/// A size that passes, such that the next one does not, or `most`; 0 if `least` fails. It starts near `guess`.
+Result<qint64> largestPassing(qint64 least, qint64 most, qint64 guess,
+                              const std::function<Result<bool>(qint64)> &passes);
+
+} // namespace kindling

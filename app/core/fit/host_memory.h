@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/result.h"
+#include "protocol/card.h"
+#include "protocol/experiment.h"
+
+#include <stop_token>
+
+namespace kindling {
+
+/// What this process could take without pushing others out. Empty where the system does not say.
+std::optional<qint64> availableHostBytes();
+
+/// The CPU and the virtual GPU both compute in this computer's RAM. Returns what the experiment would need of it, if
+/// that is more than `availableBytes`. `card` bounds the need, because a run ends when that is full.
+Result<std::optional<qint64>> hostBytesBeyond(qint64 availableBytes, const Experiment &experiment,
+                                              const std::optional<Card> &card, const std::stop_token &stop = {});
+
+} // namespace kindling

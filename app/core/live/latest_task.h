@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QObject>
+#include <QThreadPool>
+#include <QtConcurrentRun>
+
+#include <stop_token>
+
+namespace kindling {
+
+/// Background work of which only the newest matters. Starting more tells the earlier work to stop, and drops its
+/// result; so does destroying this.
+class LatestTask final : public QObject
+{
+public:
+    ~LatestTask() override { abandon(); }
+
+    /// `work` takes a stop token and runs on another thread, so it must own all that it uses. `done` runs on this one.
+    template<typename Work, typename Done>
+    void start(Work work, Done done)
+    {
+        abandon();
+        m_running = true;
+        const std::stop_token token = m_stop.get_token();
+        QtConcurrent::run(&pool(), std::move(work), token)
+            .then(this,
+                  [this, token, done = std::move(done)](const std::invoke_result_t<Work, std::stop_token> &result) {
+                      if (token.stop_requested())
+                          return;
+                      m_running = false;
+                      done(result);
+                  });
+    }
+
+    void abandon()
+    {
+        std::exchange(m_stop, {}).request_stop();
+        m_running = false;
+    }
+
+    bool isRunning() const { return m_running; }
+
+private:
+    /// The work mostly waits for other processes, so the number of cores is no limit.
+    static QThreadPool &pool()
+    {
+        QThreadPool &shared = *QThreadPool::globalInstance();
+        shared.setMaxThreadCount(std::max(shared.maxThreadCount(), 16));
+        return shared;
+    }
+
+    std::stop_source m_stop;
+    bool m_running = false;
+};
+
+} // namespace kindling

@@ -1,0 +1,34 @@
+#include "app/core/render/train_script.h"
+
+#include "base/installation.h"
+#include "base/templates.h"
+
+namespace kindling {
+
+Result<QString> renderTrainScript(const Experiment &experiment, std::optional<qint64> stopAfter, bool resumes)
+{
+    const bool accumulates = experiment.accumulationSteps > 1;
+    Json values = experiment;
+    values.update(Json{
+        {"size", experiment.options},
+        {"pooled_size", experiment.options.imageSize / 4},
+        {"channels", experiment.channels()},
+        {"training_samples", experiment.trainingSamples()},
+        {"test_samples", experiment.testSamples()},
+        {"stop_after", stopAfter.value_or(0)},
+        {"accumulates", accumulates},
+        {"scales", experiment.usesScaler()},
+        {"saves", experiment.checkpointEvery > 0 || stopAfter || resumes},
+        {"reads_files", experiment.needsDataFiles()},
+        {"is_resnet", experiment.isResNet()},
+        {"has_classes", experiment.isResNet() || experiment.model == ModelKind::Gpt},
+        {"keeps_statistics", experiment.activationCheckpointing && experiment.isResNet()},
+        {"per_step", accumulates ? "SAMPLES_PER_STEP" : "BATCH_SIZE"},
+        {"stack", experiment.activationCheckpointing ? "Checkpointed" : "nn.Sequential"},
+        {"layout", experiment.usesChannelsLast() ? ", memory_format=torch.channels_last" : ""},
+        {"dtype", experiment.precision == Precision::Bf16 ? "torch.bfloat16" : "torch.float16"},
+    });
+    return renderTemplate(installation::pythonFile("templates/train.py.j2"), values);
+}
+
+} // namespace kindling

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "protocol/event.h"
+
+#include <QString>
+
+#include <functional>
+
+namespace kindling {
+
+/// Follows an events file as it grows.
+class EventReader
+{
+public:
+    explicit EventReader(QString file) : m_file(std::move(file)) {}
+
+    /// Hands over each event since the last call, and says whether there were any. A last line that is not yet whole
+    /// waits for the next call.
+    bool readNew(const std::function<void(const Event &)> &consume);
+
+private:
+    QString m_file;
+    qint64 m_offset = 0;
+};
+
+} // namespace kindling

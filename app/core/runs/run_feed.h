@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/core/runs/event_reader.h"
+#include "app/core/runs/run_curves.h"
+#include "app/core/runs/run_folder.h"
+
+namespace kindling {
+
+/// A run at one moment: small, and cheap to copy between threads.
+struct RunSnapshot
+{
+    RunRecord record;
+    RunCurves curves;
+    QString logTail;
+    bool isPrediction = false; ///< a dry run made for a preview, and not stored
+};
+
+/// Follows a run's folder, whoever drives it.
+class RunFeed
+{
+public:
+    explicit RunFeed(const RunFolder &folder) : m_folder(folder), m_events(folder.eventsFile()) {}
+
+    Result<RunSnapshot> refresh();
+
+private:
+    RunFolder m_folder;
+    EventReader m_events;
+    RunCurves m_curves;
+};
+
+/// The last whole lines of a log, up to `bytes` of them.
+QString readLogTail(const QString &file, qint64 bytes);
+
+} // namespace kindling

@@ -1,0 +1,85 @@
+#include "app/core/runs/run_folder.h"
+
+#include "app/core/runs/event_reader.h"
+#include "base/files.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace kindling {
+namespace {
+
+/// How long a detached run may wait for the process that is to drive it.
+constexpr qint64 handOverSeconds = 30;
+
+} // namespace
+
+Result<RunRecord> RunFolder::read() const
+{
+    KINDLING_ASSIGN(RunRecord record, readStored<RunRecord>(recordFile()));
+    record.id = id(); // the folder may have been moved, or copied from another computer
+    record.directory = m_path;
+    return record;
+}
+
+Result<RunRecord> RunFolder::load() const
+{
+    KINDLING_ASSIGN(RunRecord record, read());
+    if (!record.run.isActive() || record.isOnCluster())
+        return record;
+    const qint64 age = QFileInfo(recordFile()).lastModified().secsTo(QDateTime::currentDateTime());
+    if (record.run.status == Status::Queued && age < handOverSeconds)
+        return record;
+    const auto unclaimed = claim();
+    return unclaimed ? settleAbandoned() : record;
+}
+
+Result<RunRecord> RunFolder::settleAbandoned() const
+{
+    KINDLING_ASSIGN(RunRecord record, read()); // it may have ended properly just before the claim was taken
+    if (!record.run.isActive())
+        return record;
+    RunFold fold;
+    EventReader events(eventsFile());
+    const auto catchUp = [&] { events.readNew([&](const Event &event) { fold.apply(event); }); };
+    catchUp();
+    if (fold.run().isActive()) {
+        KINDLING_TRY(append(FinishedEvent{
+            .status = Status::Failed, .message = Tr::tr("Kindling was ended while this was running.").toStdString()}));
+        catchUp();
+    }
+    record.run = fold.run();
+    record.activity.reset();
+    KINDLING_TRY(save(record));
+    return record;
+}
+
+Result<> RunFolder::save(const RunRecord &record) const
+{
+    return writeJson(recordFile(), record);
+}
+
+Result<> RunFolder::append(const Event &event) const
+{
+    QFile events(eventsFile());
+    const bool torn = events.size() > 0 && events.open(QIODevice::ReadOnly) && events.seek(events.size() - 1)
+                      && events.read(1) != "\n";
+    return appendToFile(eventsFile(), (torn ? "\n" : "") + toLine(event));
+}
+
+Result<> RunFolder::requestCancel() const
+{
+    return appendToFile(file(".cancel"), {});
+}
+
+bool RunFolder::isCancelRequested() const
+{
+    return QFile::exists(file(".cancel"));
+}
+
+void RunFolder::forgetCancelRequest() const
+{
+    QFile::remove(file(".cancel"));
+}
+
+} // namespace kindling

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/core/runs/event_reader.h"
+#include "app/core/runs/run_folder.h"
+
+namespace kindling {
+
+/// Keeps run.json in step with a run's events, for whoever drives it.
+class Recorder
+{
+public:
+    Recorder(const RunFolder &folder, RunRecord record)
+        : m_folder(folder), m_record(std::move(record)), m_events(folder.eventsFile())
+    {}
+
+    const RunFolder &folder() const { return m_folder; }
+    RunRecord &record() { return m_record; }
+
+    /// Saves the run as still active, whatever its events say: only finish() ends it.
+    Result<> update(Status status, const std::optional<QString> &activity);
+
+    /// How the work itself has said that it ended, if that is its latest word.
+    std::optional<FinishedEvent> reportedEnd();
+
+    /// For a run that is resumed, whose events end in the earlier ending.
+    void forgetReportedEnd();
+
+    Result<RunRecord> finish(const FinishedEvent &end);
+
+private:
+    bool catchUp();
+    Run folded() const;
+
+    RunFolder m_folder;
+    RunRecord m_record;
+    EventReader m_events;
+    RunFold m_fold;
+    std::optional<FinishedEvent> m_end;
+};
+
+} // namespace kindling

@@ -1,0 +1,75 @@
+#include "app/core/work/run_request.h"
+
+#include "app/core/data/catalogue.h"
+#include "base/experiment_settings.h"
+#include "base/files.h"
+
+#include <QFileInfo>
+
+namespace kindling {
+
+Result<RunRequest> RunRequest::fromFile(const QString &path, const QStringList &overrides)
+{
+    const QFileInfo file(path);
+    const QString suffix = file.suffix().toLower();
+    RunRequest request{.title = file.fileName()};
+    if (suffix == "py") {
+        KINDLING_TRY(readText(path));
+        if (!overrides.isEmpty())
+            return fail(Error::Kind::Usage, Tr::tr("--set is for experiments."),
+                        Tr::tr("Give a script its arguments after --."));
+        request.script = file.absoluteFilePath();
+        return request;
+    }
+    // Notepad adds .txt to whatever it saves.
+    if (file.isFile() && !QStringList{"yaml", "yml", "json", "txt", ""}.contains(suffix)) {
+        return fail(Error::Kind::Input, Tr::tr("%1: Kindling cannot run this kind of file.").arg(path),
+                    Tr::tr("Allowed: an experiment (.yaml) or a script (.py)."));
+    }
+    KINDLING_ASSIGN(request.experiment, readExperimentFile(path, overrides));
+    return request;
+}
+
+Result<Experiment> readExperimentFile(const QString &path, const QStringList &overrides)
+{
+    if (path.endsWith(".py", Qt::CaseInsensitive))
+        return fail(Error::Kind::Input, Tr::tr("%1 is a script, and an experiment (.yaml) is needed.").arg(path));
+    KINDLING_ASSIGN(const YamlNode root, YamlNode::load(path));
+    return readSettings(root, overrides).transform(completeExperiment);
+}
+
+Result<> RunRequest::check() const
+{
+    const auto refuse = [](const QString &message, const QString &nextStep) {
+        return fail(Error::Kind::Usage, message, nextStep);
+    };
+    const bool onCluster = place.kind == Place::Kind::Cluster;
+    if (dry && place.kind != Place::Kind::Virtual && !(onCluster && resources.gpus != 0))
+        return refuse(Tr::tr("--dry needs a virtual GPU."),
+                      Tr::tr("Add --on virtual:CARD, such as --on virtual:l40s."));
+    if (!onCluster && (resources.card || resources.gpus || resources.cpus || resources.memory || resources.time))
+        return refuse(Tr::tr("--card, --gpus, --cpus, --mem and --time are for a cluster."),
+                      Tr::tr("For a virtual GPU here, use --on virtual:CARD."));
+    if (!experiment) {
+        if (stopAfter)
+            return refuse(Tr::tr("--stop-after is for experiments."), Tr::tr("A script saves its own checkpoints."));
+        return {};
+    }
+    if (!arguments.isEmpty())
+        return refuse(Tr::tr("An experiment takes no arguments after --."),
+                      Tr::tr("Change a knob with --set KEY=VALUE."));
+    return dry && !onCluster ? Result<>() : checkDataIsPresent(*experiment);
+}
+
+Result<> checkDataIsPresent(const Experiment &experiment)
+{
+    if (!experiment.needsDataFiles())
+        return {};
+    KINDLING_ASSIGN(const DataSet set, findDataSet(qt(nameOf(experiment.data))));
+    if (set.isPresent())
+        return {};
+    return fail(Error::Kind::MissingData, Tr::tr("%1 is not on this computer yet.").arg(set.name),
+                Tr::tr("Run `kindling data fetch %1`, with --from FOLDER if you have its files already.").arg(set.id));
+}
+
+} // namespace kindling

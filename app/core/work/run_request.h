@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/core/cards/place.h"
+#include "app/core/runs/run_record.h"
+
+namespace kindling {
+
+/// What the user asks to have run: an experiment or a script, somewhere.
+struct RunRequest
+{
+    QString title;
+    std::optional<Experiment> experiment;
+    std::optional<QString> script;
+    QStringList arguments;
+    Place place;
+    bool dry = false;
+    std::optional<qint64> stopAfter;
+    slurm::Resources resources;
+
+    /// From an experiment (.yaml) or a script (.py). `overrides` are KEY=VALUE, for an experiment.
+    static Result<RunRequest> fromFile(const QString &path, const QStringList &overrides = {});
+
+    /// Refuses what could not work, before a run is made of it.
+    Result<> check() const;
+};
+
+Result<Experiment> readExperimentFile(const QString &path, const QStringList &overrides = {});
+
+/// Fails, with kind MissingData, if the experiment's data set has not been fetched.
+Result<> checkDataIsPresent(const Experiment &experiment);
+
+} // namespace kindling

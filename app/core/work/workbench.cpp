@@ -1,0 +1,134 @@
+#include "app/core/work/workbench.h"
+
+#include "app/core/runs/run_store.h"
+#include "app/core/work/local_run.h"
+#include "base/experiment_settings.h"
+#include "base/files.h"
+#include "base/installation.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace kindling {
+namespace {
+
+Result<> keepWhatWasRun(const RunFolder &folder, const RunRequest &request)
+{
+    if (request.experiment)
+        return writeFile(folder.file("experiment.yaml"), toYaml(*request.experiment).toUtf8());
+    const QString script = request.script.value_or("");
+    KINDLING_ASSIGN(const QByteArray source, readFile(script));
+    return writeFile(folder.file(QFileInfo(script).fileName()), source);
+}
+
+/// Readers hold a claim for an instant, to see whether anyone else does.
+std::optional<FileLock> claimSoon(const RunFolder &folder)
+{
+    std::optional<FileLock> claim;
+    waitUntil([&] { return (claim = folder.claim()).has_value(); }, std::chrono::seconds(1));
+    return claim;
+}
+
+} // namespace
+
+Result<ClaimedRun> Workbench::prepare(const RunRequest &request)
+{
+    KINDLING_TRY(request.check());
+    KINDLING_ASSIGN(ClaimedRun run, runStore::create());
+    KINDLING_TRY(keepWhatWasRun(run.folder, request));
+    const bool onCluster = request.place.kind == Place::Kind::Cluster;
+    KINDLING_TRY(run.folder.save({.id = run.folder.id(),
+                                  .directory = run.folder.path(),
+                                  .created = QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs),
+                                  .title = request.title,
+                                  .on = request.place.id(),
+                                  .dry = request.dry,
+                                  .experiment = request.experiment,
+                                  .script = request.script,
+                                  .arguments = request.arguments,
+                                  .stopAfter = request.stopAfter,
+                                  .resources = onCluster ? std::optional(request.resources) : std::nullopt}));
+    return run;
+}
+
+Result<ClaimedRun> Workbench::prepareResume(const RunFolder &folder, std::optional<qint64> stopAfter)
+{
+    KINDLING_TRY(folder.load()); // settles a run whose driver was killed
+    auto claim = claimSoon(folder);
+    KINDLING_ASSIGN(RunRecord record, folder.load());
+    if (!claim || (record.isOnCluster() && record.needsCollecting())) {
+        return fail(Error::Kind::Usage, Tr::tr("Run %1 has not ended.").arg(record.id),
+                    Tr::tr("`kindling collect %1` waits for it, and `kindling cancel %1` stops it.").arg(record.id));
+    }
+    if (record.run.status == Status::Succeeded) // nothing is left to do, and driving it does nothing
+        return ClaimedRun{folder, *std::move(claim)};
+    if (stopAfter && *stopAfter <= record.run.steps) {
+        return fail(
+            Error::Kind::Usage,
+            Tr::tr("--stop-after counts from the run's first step, and this run has taken %1.").arg(record.run.steps));
+    }
+    if (record.experiment && !record.dry)
+        KINDLING_TRY(checkDataIsPresent(*record.experiment));
+
+    record.run.status = Status::Queued;
+    record.run.cause.reset();
+    record.run.message.reset();
+    record.stopAfter = stopAfter;
+    record.submission = {};
+    folder.forgetCancelRequest();
+    KINDLING_TRY(folder.save(record));
+    return ClaimedRun{folder, *std::move(claim)};
+}
+
+Result<RunRecord> Workbench::drive(ClaimedRun run, const std::stop_token &stop)
+{
+    const ClaimedRun held = std::move(run);
+    return driveUntil(Until::Collected, held.folder, stop);
+}
+
+Result<RunRecord> Workbench::detach(ClaimedRun run, const std::stop_token &stop)
+{
+    const ClaimedRun held = std::move(run);
+    KINDLING_ASSIGN(RunRecord record, held.folder.load());
+    if (record.isOnCluster())
+        return driveUntil(Until::Submitted, held.folder, stop);
+    // That process drives the run as soon as this one lets go of the claim.
+    KINDLING_TRY(startDetached({installation::program("kindling"), {"collect", record.id}}, QProcess::nullDevice()));
+    return record;
+}
+
+Result<RunRecord> Workbench::collect(const RunFolder &folder, const std::stop_token &stop)
+{
+    for (;;) {
+        KINDLING_ASSIGN(RunRecord record, folder.load());
+        if (!record.needsCollecting())
+            return record;
+        if (const auto claim = folder.claim())
+            return driveUntil(Until::Collected, folder, stop);
+        if (!sleepFor(std::chrono::milliseconds(50), stop))
+            return record;
+    }
+}
+
+Result<RunRecord> Workbench::cancel(const RunFolder &folder, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(RunRecord record, folder.load());
+    if (!record.needsCollecting())
+        return record;
+    KINDLING_TRY(folder.requestCancel());
+    return collect(folder, stop);
+}
+
+Result<RunRecord> Workbench::driveUntil(Until until, const RunFolder &folder, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(RunRecord record, folder.load());
+    if (!record.needsCollecting())
+        return record;
+    Recorder recorder(folder, record);
+    if (record.isOnCluster())
+        return driveClusterRun(recorder, m_clusters, until, stop);
+    KINDLING_ASSIGN(const Place place, Place::parse(record.on, folder.recordFile()));
+    return driveLocalRun(recorder, place, stop);
+}
+
+} // namespace kindling

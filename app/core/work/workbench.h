@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/core/work/cluster_run.h"
+#include "app/core/work/run_request.h"
+
+namespace kindling {
+
+/// Starts work anywhere, and sees it to its end. The window and the command line are two faces on this.
+///
+/// Calls that drive a run block, and may be made from several threads. They report through the run's folder, so a
+/// run looks the same to every watcher, in this process or another.
+class Workbench
+{
+public:
+    /// Makes a queued run of the request.
+    static Result<ClaimedRun> prepare(const RunRequest &request);
+
+    /// Queues a run that has ended again, to go on from its last checkpoint.
+    static Result<ClaimedRun> prepareResume(const RunFolder &folder, std::optional<qint64> stopAfter = {});
+
+    /// A stop cancels a local run, and leaves a cluster's job running.
+    Result<RunRecord> drive(ClaimedRun run, const std::stop_token &stop = {});
+
+    /// Gets the run going, and leaves it to go on without this process.
+    Result<RunRecord> detach(ClaimedRun run, const std::stop_token &stop = {});
+
+    /// Waits for the run's end, driving it if nobody else does.
+    Result<RunRecord> collect(const RunFolder &folder, const std::stop_token &stop = {});
+
+    /// Stops the run, whoever drives it, and waits for that. One that has ended is left as it is.
+    Result<RunRecord> cancel(const RunFolder &folder, const std::stop_token &stop = {});
+
+private:
+    Result<RunRecord> driveUntil(Until until, const RunFolder &folder, const std::stop_token &stop);
+
+    Clusters m_clusters;
+};
+
+} // namespace kindling

@@ -1,0 +1,16 @@
+add_library(kindling_gui STATIC
+    charts/capacity_bar.cpp charts/chart_widget.cpp charts/run_charts.cpp charts/ticks.cpp
+    controls/banner.cpp controls/code_view.cpp controls/segmented_choice.cpp controls/widgets.cpp
+    experiment/data_offer.cpp experiment/knob_editors.cpp experiment/knob_form.cpp experiment/run_buttons.cpp
+    lesson/block_view.cpp lesson/lesson_page.cpp lesson/quiz_view.cpp lesson/step_view.cpp
+    playground/fixes_view.cpp playground/playground_page.cpp playground/precision_view.cpp
+    results/code_tab.cpp results/layer_table.cpp results/result_panel.cpp results/run_status.cpp
+    runs/runs_page.cpp
+    theme/theme.cpp
+    window/main_window.cpp window/sidebar.cpp)
+target_link_libraries(kindling_gui PUBLIC kindling_course kindling_live Qt6::Widgets PRIVATE Qt6::Charts)
+target_precompile_headers(kindling_gui PRIVATE <QtWidgets> <nlohmann/json.hpp> <expected> <future>)
+set_target_properties(kindling_gui PROPERTIES AUTOMOC ON)
+
+add_executable(kindling-window main.cpp)
+target_link_libraries(kindling-window PRIVATE kindling_gui)

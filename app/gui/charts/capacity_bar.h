@@ -1,0 +1,28 @@
+#pragma once
+
+#include "protocol/run.h"
+
+#include <QWidget>
+
+namespace kindling::gui {
+
+/// The whole card as a bar, filled by kind as far as the peak.
+class CapacityBar final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    CapacityBar();
+
+    /// Hides itself for a run without a card.
+    void setRun(const Run &run);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    BytesByKind m_bytes;
+    qint64 m_capacity = 0;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QColor>
+#include <QList>
+#include <QPointF>
+
+namespace kindling::gui {
+
+struct Axis
+{
+    struct Tick
+    {
+        double value = 0;
+        QString label;
+        bool operator==(const Tick &) const = default;
+    };
+
+    double minimum = 0;
+    double maximum = 1;
+    QList<Tick> ticks;
+    bool labelsBetweenTicks = false; ///< each names the stretch that ends at its tick
+
+    bool operator==(const Axis &) const = default;
+};
+
+/// A chart as plain values, in the coordinates of its axes.
+struct ChartSpec
+{
+    enum class Style : std::uint8_t { Line, Dashed, Dotted, Dots, Stacked };
+
+    struct Series
+    {
+        QString name;
+        QColor colour;
+        Style style = Style::Line;
+        QList<QPointF> points; ///< for Stacked, its upper edge. It rests on the series before it
+    };
+
+    /// A level across the whole chart, such as the card's capacity.
+    struct Limit
+    {
+        double y = 0;
+        QString label;
+    };
+
+    /// A request that was refused: from where memory stood, up to where it would have reached.
+    struct Refusal
+    {
+        double x = 0;
+        double from = 0;
+        double to = 0;
+        QString label;
+    };
+
+    QString title;
+    QString emptyText; ///< shown when there are no series
+    Axis x;
+    Axis y;
+    QList<Series> series;
+    std::optional<Limit> limit;
+    std::optional<Refusal> refusal;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/gui/charts/chart_spec.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace kindling::gui {
+
+/// Draws a ChartSpec. It is the only user of Qt Charts, which is deprecated and will one day have to be replaced.
+class ChartWidget final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ChartWidget(const QString &objectName);
+
+    /// Cheap while the widget is hidden.
+    void setSpec(ChartSpec spec);
+    const ChartSpec &spec() const { return m_spec; }
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    class Plot;
+
+    void redraw();
+
+    ChartSpec m_spec;
+    QLabel *m_title;
+    Plot *m_plot;
+    QLabel *m_legend;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,214 @@
+#include "app/gui/charts/run_charts.h"
+
+#include "app/gui/charts/ticks.h"
+#include "app/gui/theme/theme.h"
+#include "base/units.h"
+
+namespace kindling::gui::charts {
+namespace {
+
+using Style = ChartSpec::Style;
+
+/// Where each phase begins on the chart of a step, and where the last ends.
+constexpr std::array phaseEdges{0.0, 0.0, 0.4, 0.8, 1.0};
+
+double positionOf(const MemoryEvent &moment)
+{
+    const auto phase = std::to_underlying(moment.phase);
+    return std::lerp(phaseEdges.at(phase), phaseEdges.at(phase + 1), moment.progress);
+}
+
+std::pair<double, double> rangeOf(const ChartSpec &spec, qreal (QPointF::*coordinate)() const)
+{
+    std::optional<std::pair<double, double>> range;
+    for (const ChartSpec::Series &series : spec.series) {
+        for (const QPointF &point : series.points) {
+            const double value = (point.*coordinate)();
+            range = range ? std::pair(std::min(range->first, value), std::max(range->second, value))
+                          : std::pair(value, value);
+        }
+    }
+    return range.value_or(std::pair(0.0, 1.0));
+}
+
+/// Adds one curve of each run that has it: the first run's solid, the second's dashed on top of it.
+void addCurves(ChartSpec &spec, const Runs &runs, Curve RunCurves::*curve,
+               const std::function<QString(const RunSnapshot &)> &name, double (*transform)(double) = nullptr)
+{
+    for (const RunSnapshot *run : runs) {
+        QList<QPointF> points = (run->curves.*curve).points();
+        if (transform) {
+            for (QPointF &point : points)
+                point.setY(transform(point.y()));
+            points.removeIf([](const QPointF &point) { return !std::isfinite(point.y()); });
+        }
+        const bool first = run == runs.first();
+        if (!points.isEmpty())
+            spec.series << ChartSpec::Series{name(*run), first ? Theme::colours().firstRun : Theme::colours().secondRun,
+                                             first ? Style::Line : Style::Dashed, points};
+    }
+}
+
+/// Adds the first run's curve that has one, in a style of its own.
+void addSideCurve(ChartSpec &spec, const Runs &runs, Curve RunCurves::*curve, ChartSpec::Series look,
+                  double (*transform)(double) = nullptr)
+{
+    ChartSpec scratch;
+    addCurves(scratch, runs, curve, [](const RunSnapshot &) { return QString(); }, transform);
+    if (scratch.series.isEmpty())
+        return;
+    look.points = scratch.series.first().points;
+    spec.series << look;
+}
+
+/// A running run's axis already reaches its last step, so that the curve grows instead of squeezing.
+Axis stepAxis(const ChartSpec &spec, const Runs &runs)
+{
+    double last = rangeOf(spec, &QPointF::x).second;
+    for (const RunSnapshot *run : runs) {
+        if (const Run &state = run->record.run; state.isActive())
+            last = std::max(last, std::min(static_cast<double>(state.totalSteps.value_or(0)), 20 * last));
+    }
+    return axes::steps(last);
+}
+
+QString whyEmpty(const Runs &runs, const QString &beforeAnyRun, const QString &ofDryRun)
+{
+    if (runs.isEmpty())
+        return beforeAnyRun;
+    if (runs.first()->record.run.isActive())
+        return Tr::tr("Waiting for the first step.");
+    return runs.first()->record.dry ? ofDryRun : Tr::tr("This run reported none.");
+}
+
+void markRefusal(ChartSpec &spec, const OutOfMemoryEvent &refusal, const MemoryEvent &last)
+{
+    const auto held = static_cast<double>(last.allocated);
+    const auto capacity = spec.limit ? spec.limit->y : held;
+    spec.refusal = {.x = std::min(positionOf(last), 0.96),
+                    .from = held,
+                    .to = refusal.requestedBytes ? held + static_cast<double>(*refusal.requestedBytes) : capacity,
+                    .label = refusal.requestedBytes
+                                 ? Tr::tr("Out of memory:\nasked for %1 more").arg(formatBytes(*refusal.requestedBytes))
+                                 : Tr::tr("Out of memory")};
+}
+
+} // namespace
+
+ChartSpec memoryInStep(const RunSnapshot *run)
+{
+    ChartSpec spec{.emptyText = whyEmpty(run ? Runs{run} : Runs(),
+                                         Tr::tr("Run it to see where the memory goes, through each step."), {})};
+    if (!run || run->curves.trace.isEmpty())
+        return spec;
+    const QList<MemoryEvent> &trace = run->curves.trace;
+    const auto &outOfMemory = run->curves.outOfMemory;
+    spec.title = trace.first().step == 0 ? Tr::tr("Moving the model to the GPU")
+                                         : Tr::tr("Inside step %1").arg(formatCount(trace.first().step));
+    spec.x = {.ticks = {{phaseEdges[2], Tr::tr("forward")},
+                        {phaseEdges[3], Tr::tr("backward")},
+                        {phaseEdges[4], Tr::tr("optimizer")}},
+              .labelsBetweenTicks = true};
+
+    QList<QPointF> edge;
+    for (const MemoryEvent &moment : trace)
+        edge << QPointF(positionOf(moment), 0);
+    if (!outOfMemory)
+        edge << QPointF(1, 0);
+    for (const MemoryKind &kind : memoryKinds()) {
+        for (qsizetype index = 0; index < edge.size(); ++index)
+            edge[index].ry() +=
+                static_cast<double>(trace[std::min(index, trace.size() - 1)].bytes.value_or(BytesByKind()).*kind.bytes);
+        spec.series << ChartSpec::Series{kind.label, kind.colour, Style::Stacked, edge};
+    }
+
+    // Against a card that is nearly empty, the stack would be too thin to read.
+    double highest = rangeOf(spec, &QPointF::y).second;
+    const Run &state = run->record.run;
+    if (const auto capacity = static_cast<double>(state.capacityBytes.value_or(0));
+        state.device && capacity > 0 && (outOfMemory || 8 * highest > capacity)) {
+        spec.limit = {capacity, QString("%1, %2").arg(qt(state.device->name), formatBytes(qRound64(capacity)))};
+        highest = std::max(highest, capacity);
+    }
+    if (outOfMemory)
+        markRefusal(spec, *outOfMemory, trace.last());
+    spec.y = axes::bytes(1.14 * highest);
+    return spec;
+}
+
+ChartSpec memoryOverRun(const Runs &runs)
+{
+    ChartSpec spec{.title = Tr::tr("The peak of each step")};
+    addCurves(spec, runs, &RunCurves::peakBytes,
+              [&](const RunSnapshot &run) { return Tr::tr("Allocated, %1").arg(nameAmong(run, runs)); });
+    addSideCurve(spec, runs, &RunCurves::reservedBytes, {Tr::tr("Reserved"), Theme::colours().quiet, Style::Dotted});
+    spec.x = stepAxis(spec, runs);
+    spec.y = axes::bytes(1.15 * rangeOf(spec, &QPointF::y).second);
+    return spec;
+}
+
+ChartSpec speed(const Runs &runs)
+{
+    ChartSpec spec{.title = Tr::tr("Time for each step"),
+                   .emptyText = whyEmpty(runs, Tr::tr("Run it to see how long each step takes."),
+                                         Tr::tr("No step was finished."))};
+    const auto logarithm = [](double seconds) { return std::log10(seconds); };
+    addCurves(
+        spec, runs, &RunCurves::seconds,
+        [&](const RunSnapshot &run) {
+            const bool onGpu = run.record.run.device && run.record.run.device->kind == DeviceKind::Cuda;
+            return (onGpu ? Tr::tr("Measured on the GPU, %1") : Tr::tr("Measured on the CPU, %1"))
+                .arg(nameAmong(run, runs));
+        },
+        logarithm);
+    for (const RunSnapshot *run : runs) {
+        const QString name =
+            Tr::tr("Estimated for a real %1").arg(qt(run->record.run.device.value_or(DeviceInfo()).name));
+        if (!std::ranges::contains(spec.series, name, &ChartSpec::Series::name))
+            addSideCurve(spec, {run}, &RunCurves::estimatedSeconds, {name, Theme::colours().accent, Style::Dotted},
+                         logarithm);
+    }
+    const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
+    spec.x = stepAxis(spec, runs);
+    spec.y = axes::logSeconds(lowest, highest);
+    return spec;
+}
+
+ChartSpec loss(const Runs &runs)
+{
+    ChartSpec spec{.title = Tr::tr("Loss at each step"),
+                   .emptyText = whyEmpty(runs, Tr::tr("Run it to see whether it learns."),
+                                         Tr::tr("A dry run does no arithmetic, so it has no loss."))};
+    addCurves(spec, runs, &RunCurves::loss,
+              [&](const RunSnapshot &run) { return Tr::tr("Loss, %1").arg(nameAmong(run, runs)); });
+    const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
+    spec.x = stepAxis(spec, runs);
+    spec.y = axes::numbers(lowest, highest);
+    return spec;
+}
+
+ChartSpec gradientScale(const Runs &runs)
+{
+    ChartSpec spec{.title = Tr::tr("The gradient scaler")};
+    const auto logarithm = [](double scale) { return std::log2(scale); };
+    addCurves(
+        spec, runs, &RunCurves::scale,
+        [&](const RunSnapshot &run) { return Tr::tr("Scale, %1").arg(nameAmong(run, runs)); }, logarithm);
+    addSideCurve(spec, runs, &RunCurves::skipped,
+                 {Tr::tr("Step skipped: a gradient overflowed"), Theme::colours().bad, Style::Dots}, logarithm);
+    const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
+    spec.x = stepAxis(spec, runs);
+    spec.y = axes::powersOfTwo(lowest, highest);
+    return spec;
+}
+
+QString nameAmong(const RunSnapshot &run, const Runs &runs)
+{
+    const RunRecord &record = run.record;
+    const auto sameKind = [&](const RunSnapshot *other) { return other->record.isOnCluster() == record.isOnCluster(); };
+    if (std::ranges::count_if(runs, sameKind) > 1)
+        return Tr::tr("run %1").arg(record.id.section('-', -1));
+    return record.isOnCluster() ? Tr::tr("on the cluster") : Tr::tr("here");
+}
+
+} // namespace kindling::gui::charts

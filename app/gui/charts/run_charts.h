@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/core/runs/run_feed.h"
+#include "app/gui/charts/chart_spec.h"
+
+/// The charts of a run, with a second run's curves laid over it. They know nothing of where either ran.
+namespace kindling::gui::charts {
+
+using Runs = QList<const RunSnapshot *>;
+
+/// Memory by kind, through the forward pass, the backward pass and the optimizer's step.
+ChartSpec memoryInStep(const RunSnapshot *run);
+
+ChartSpec memoryOverRun(const Runs &runs);
+ChartSpec speed(const Runs &runs);
+ChartSpec loss(const Runs &runs);
+ChartSpec gradientScale(const Runs &runs);
+
+/// What tells `run` from the others in a legend.
+QString nameAmong(const RunSnapshot &run, const Runs &runs);
+
+} // namespace kindling::gui::charts

@@ -1,0 +1,27 @@
+#include "app/gui/controls/banner.h"
+
+#include "app/gui/controls/widgets.h"
+
+namespace kindling::gui {
+
+Banner::Banner(const QString &objectName) : m_label(makeLabel())
+{
+    setObjectName(objectName);
+    makeColumn(this, {12, 8, 12, 8})->addWidget(m_label);
+    hide();
+}
+
+void Banner::say(Tone tone, const QString &text)
+{
+    constexpr std::array roles{"info", "good", "caution", "bad"};
+    setRole(this, roles.at(std::to_underlying(tone)));
+    m_label->setText(text);
+    setVisible(!text.isEmpty());
+}
+
+QString Banner::text() const
+{
+    return m_label->text();
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,100 @@
+#include "app/gui/controls/widgets.h"
+
+#include "app/gui/theme/theme.h"
+#include "lessons/course/markdown.h"
+
+#include <QDesktopServices>
+#include <QScrollArea>
+#include <QStyle>
+#include <QUrl>
+
+namespace kindling::gui {
+namespace {
+
+QBoxLayout *makeBox(QBoxLayout::Direction direction, QWidget *owner, const QMargins &margins, int spacing)
+{
+    auto *layout = new QBoxLayout(direction, owner);
+    layout->setContentsMargins(margins);
+    layout->setSpacing(spacing);
+    return layout;
+}
+
+QString proseStyle()
+{
+    const Colours &colours = Theme::colours();
+    return QString("<style>p, li { line-height: 118%; } p { margin: 0 0 8px 0; } li { margin-bottom: 3px; }"
+                   "ul, ol { -qt-list-indent: 0; margin: 0 0 6px 22px; } a { color: %1; }"
+                   "code { font-family: 'Source Code Pro', monospace; font-size: 10pt; color: %2; }"
+                   "table { border-collapse: collapse; } th { text-align: left; }"
+                   "th, td { border-bottom: 1px solid %3; padding: 4px 12px 4px 0; }</style>")
+        .arg(colours.accent.name(), colours.literal.name(), colours.line.name());
+}
+
+} // namespace
+
+void setRole(QWidget *widget, const char *role)
+{
+    if (widget->property("role").toByteArray() == role)
+        return;
+    widget->setAttribute(Qt::WA_StyledBackground);
+    widget->setProperty("role", QByteArray(role));
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+QLabel *makeLabel(const QString &text, const char *role)
+{
+    auto *label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setRole(label, role);
+    return label;
+}
+
+QLabel *makeProse(const QString &markdown)
+{
+    QLabel *label = makeLabel({}, "prose");
+    const QString html = course::markdownToHtml(markdown);
+    label->setTextFormat(Qt::RichText);
+    if (html.contains("<a "))
+        label->setTextInteractionFlags(Qt::TextBrowserInteraction);
+    const auto restyle = [label, html] { label->setText(proseStyle() + html); };
+    restyle();
+    QObject::connect(&Theme::instance(), &Theme::changed, label, restyle);
+    QObject::connect(label, &QLabel::linkActivated, label, [](const QString &link) {
+        if (link.startsWith("https://") || link.startsWith("http://"))
+            QDesktopServices::openUrl(link);
+    });
+    return label;
+}
+
+QPushButton *makeButton(const QString &text, const QString &objectName, const char *role)
+{
+    auto *button = new QPushButton(text);
+    button->setObjectName(objectName);
+    button->setFocusPolicy(Qt::TabFocus); // the focus ring is for the keyboard
+    setRole(button, role);
+    return button;
+}
+
+QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins, int spacing)
+{
+    return makeBox(QBoxLayout::TopToBottom, owner, margins, spacing);
+}
+
+QBoxLayout *makeRow(QWidget *owner, const QMargins &margins, int spacing)
+{
+    return makeBox(QBoxLayout::LeftToRight, owner, margins, spacing);
+}
+
+QWidget *makeScrolling(QWidget *content)
+{
+    auto *area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setWidget(content);
+    return area;
+}
+
+} // namespace kindling::gui

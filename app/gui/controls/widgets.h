@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+/// Plain widgets, set up the way that every page wants them. A role picks a rule of resources/theme.qss.
+namespace kindling::gui {
+
+void setRole(QWidget *widget, const char *role);
+
+/// Wraps, and shows its text as it is: a user's words are never taken for HTML.
+QLabel *makeLabel(const QString &text = {}, const char *role = "");
+
+/// Markdown, in the theme's colours.
+QLabel *makeProse(const QString &markdown);
+
+QPushButton *makeButton(const QString &text, const QString &objectName, const char *role = "");
+
+/// A widget with a layout of its own.
+QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
+QBoxLayout *makeRow(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
+
+QWidget *makeScrolling(QWidget *content);
+
+} // namespace kindling::gui

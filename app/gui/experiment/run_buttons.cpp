@@ -1,0 +1,76 @@
+#include "app/gui/experiment/run_buttons.h"
+
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/experiment/data_offer.h"
+
+#include <QShortcut>
+
+namespace kindling::gui {
+
+RunButtons::RunButtons(ExperimentSession &session)
+    : m_session(session),
+      m_problem(new Banner("problem")),
+      m_dataOffer(new DataOffer),
+      m_runDry(makeButton(tr("Too large to compute here. Run it dry"), "runDry")),
+      m_run(makeButton({}, "run", "primary")),
+      m_runOnCluster(makeButton({}, "runOnCluster")),
+      m_row(makeRow(nullptr))
+{
+    m_run->setMinimumWidth(72);
+    m_run->setToolTip(tr("Ctrl+R"));
+    m_runOnCluster->setToolTip(tr("Send it to the practice cluster (Ctrl+Shift+R)"));
+    m_row->addWidget(m_run);
+    m_row->addWidget(m_runOnCluster);
+    m_row->addStretch();
+    QBoxLayout *column = makeColumn(this);
+    column->addWidget(m_problem);
+    column->addWidget(m_dataOffer);
+    column->addWidget(m_runDry);
+    column->addLayout(m_row);
+
+    // A number that is being typed counts only once its box has lost the focus.
+    const auto finishTyping = [this] {
+        if (QWidget *typing = window()->focusWidget(); typing && !isAncestorOf(typing))
+            typing->clearFocus();
+    };
+    connect(m_run, &QPushButton::clicked, this, [=, this] {
+        finishTyping();
+        m_session.isRunning() ? m_session.stop() : m_session.run();
+    });
+    connect(m_runOnCluster, &QPushButton::clicked, this, [=, this] {
+        finishTyping();
+        m_session.isRunningOnCluster() ? m_session.stopOnCluster() : m_session.runOnCluster();
+    });
+    connect(new QShortcut(tr("Ctrl+R"), this), &QShortcut::activated, m_run, &QPushButton::click);
+    connect(new QShortcut(tr("Ctrl+Shift+R"), this), &QShortcut::activated, m_runOnCluster, &QPushButton::click);
+    connect(m_runDry, &QPushButton::clicked, &session, &ExperimentSession::runDry);
+    connect(m_dataOffer, &DataOffer::arrived, &session, &ExperimentSession::reconsider);
+    connect(&session, &ExperimentSession::stateChanged, this, &RunButtons::showState);
+    connect(&session, &ExperimentSession::resultsChanged, this, &RunButtons::showState);
+    showState();
+}
+
+void RunButtons::setPrimary(Primary primary)
+{
+    setRole(m_run, primary == Primary::Run ? "primary" : "");
+    setRole(m_runOnCluster, primary == Primary::RunOnCluster ? "primary" : "");
+}
+
+void RunButtons::showState()
+{
+    const std::optional<Error> problem = m_session.problem();
+    const bool lacksData = problem && problem->kind == Error::Kind::MissingData;
+    const bool canStart = !problem || !problem->isBadInput();
+    m_dataOffer->offer(lacksData ? plainText(m_session.state().settings.value("data", Json())) : QString());
+    m_problem->say(Banner::Tone::Bad, problem && !lacksData ? problem->text() : QString());
+
+    const RunSnapshot *local = m_session.local();
+    m_runDry->setVisible(local && local->record.run.cause == "host-oom" && !m_session.state().dry);
+    m_run->setText(m_session.isRunning() ? tr("Stop") : tr("Run"));
+    m_run->setEnabled(canStart || m_session.isRunning());
+    m_runOnCluster->setText(m_session.isRunningOnCluster() ? tr("Cancel the job") : tr("Run on cluster"));
+    m_runOnCluster->setEnabled(canStart || m_session.isRunningOnCluster());
+}
+
+} // namespace kindling::gui

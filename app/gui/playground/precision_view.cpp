@@ -1,0 +1,111 @@
+#include "app/gui/playground/precision_view.h"
+
+#include "app/core/runs/summary.h"
+#include "app/gui/controls/widgets.h"
+#include "base/units.h"
+
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace kindling::gui {
+namespace {
+
+QStringList cellsFor(const Run &run)
+{
+    const auto seconds = [](const std::optional<double> &value) {
+        return value.transform(formatSeconds).value_or("–");
+    };
+    const StepSeconds &time = run.stepSeconds;
+    if (run.status == Status::Failed)
+        return {run.ranOutOfGpuMemory() ? PrecisionView::tr("out of memory") : PrecisionView::tr("failed")};
+    return {seconds(time.measured),
+            time.measured ? PrecisionView::tr("%1 to %2").arg(seconds(time.lowerQuartile), seconds(time.upperQuartile))
+                          : QString("–"),
+            seconds(time.estimated), run.peakAllocatedBytes.transform(formatBytes).value_or("–"),
+            run.skippedSteps.transform(formatCount).value_or("–")};
+}
+
+QString explain(const QList<RunRecord> &results)
+{
+    const Run &plain = results.first().run;
+    QStringList paragraphs;
+    if (plain.stepSeconds.measuredOn)
+        paragraphs
+            << PrecisionView::tr("Measured on %1: the median after warm-up.").arg(qt(*plain.stepSeconds.measuredOn));
+    if (plain.stepSeconds.estimated && plain.device)
+        paragraphs << PrecisionView::tr("Estimated for a real %1, operator by operator.").arg(qt(plain.device->name));
+
+    const bool onCpu = plain.device && plain.device->kind != DeviceKind::Cuda;
+    const auto isSlower = [&](const RunRecord &record) {
+        return record.run.stepSeconds.measured > plain.stepSeconds.measured;
+    };
+    if (onCpu && plain.stepSeconds.measured && std::ranges::any_of(results, isSlower)) {
+        paragraphs << PrecisionView::tr(
+            "Mixed precision was slower here, and that is no fault of the experiment. The arithmetic ran on this "
+            "computer's CPU, which has no tensor cores: it converts each value, and computes no faster. "
+            "A GPU's tensor cores are what make bf16 and fp16 quick.");
+    }
+    for (const RunRecord &record : results) {
+        if (record.run.status == Status::Failed)
+            paragraphs << summary::headline(record);
+    }
+    paragraphs.removeDuplicates();
+    return paragraphs.join("\n\n");
+}
+
+} // namespace
+
+PrecisionView::PrecisionView(const ExperimentSession &session, BackgroundRuns &runs)
+    : m_session(session),
+      m_race(runs),
+      m_start(makeButton({}, "timePrecisions")),
+      m_table(new QTreeWidget),
+      m_explanation(makeLabel())
+{
+    m_table->setObjectName("precisions");
+    m_table->setAccessibleName(tr("Time for a step in each precision"));
+    m_table->setRootIsDecorated(false);
+    m_table->setSelectionMode(QAbstractItemView::NoSelection);
+    m_table->setHeaderLabels({{}, tr("Measured"), tr("Middle half"), tr("Estimated"), tr("Peak"), tr("Skipped steps")});
+    m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_table->setFixedHeight(8 * fontMetrics().height());
+    m_explanation->setObjectName("precisionExplanation");
+
+    QBoxLayout *column = makeColumn(this, {0, 10, 0, 0}, 10);
+    column->addWidget(
+        makeLabel(tr("Runs these knobs in fp32, bf16 and fp16, one after another, and compares the time for a step.")));
+    column->addWidget(m_start, 0, Qt::AlignLeft);
+    column->addWidget(m_table);
+    column->addWidget(m_explanation);
+    column->addStretch();
+
+    connect(m_start, &QPushButton::clicked, this, &PrecisionView::startOrStop);
+    connect(&m_race, &PrecisionRace::changed, this, &PrecisionView::showResults);
+    showResults();
+}
+
+void PrecisionView::startOrStop()
+{
+    const ExperimentSession::State &state = m_session.state();
+    if (m_race.isRunning())
+        m_race.stop();
+    else if (const Result<Experiment> experiment = m_session.experiment())
+        m_race.start({.title = state.title, .experiment = *experiment, .place = state.place, .dry = state.dry});
+    else
+        m_explanation->setText(experiment.error().text());
+}
+
+void PrecisionView::showResults()
+{
+    const QList<RunRecord> &results = m_race.results();
+    m_start->setText(m_race.isRunning() ? tr("Stop") : tr("Time all three"));
+    m_table->clear();
+    for (const Precision precision : PrecisionRace::precisions) {
+        const Run run = results.value(m_table->topLevelItemCount()).run;
+        m_table->addTopLevelItem(new QTreeWidgetItem(QStringList{qt(nameOf(precision))} + cellsFor(run)));
+    }
+    const auto &problem = m_race.problem();
+    m_explanation->setText(problem ? problem->text() : results.isEmpty() ? QString() : explain(results));
+}
+
+} // namespace kindling::gui

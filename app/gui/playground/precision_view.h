@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/core/live/experiment_session.h"
+#include "app/core/live/precision_race.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QTreeWidget;
+
+namespace kindling::gui {
+
+/// Times the session's experiment in each precision, with measured and estimated side by side.
+class PrecisionView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    PrecisionView(const ExperimentSession &session, BackgroundRuns &runs);
+
+private:
+    void startOrStop();
+    void showResults();
+
+    const ExperimentSession &m_session;
+    PrecisionRace m_race;
+    QPushButton *m_start;
+    QTreeWidget *m_table;
+    QLabel *m_explanation;
+};
+
+} // namespace kindling::gui

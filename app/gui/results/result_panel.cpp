@@ -1,0 +1,157 @@
+#include "app/gui/results/result_panel.h"
+
+#include "app/core/live/experiment_session.h"
+#include "app/core/runs/summary.h"
+#include "app/gui/charts/capacity_bar.h"
+#include "app/gui/charts/chart_widget.h"
+#include "app/gui/charts/run_charts.h"
+#include "app/gui/controls/code_view.h"
+#include "app/gui/controls/segmented_choice.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/results/code_tab.h"
+#include "app/gui/results/layer_table.h"
+#include "app/gui/results/run_status.h"
+#include "app/gui/theme/theme.h"
+
+#include <QTabWidget>
+
+namespace kindling::gui {
+namespace {
+
+/// One line for each run that has something to say.
+void describeEach(QLabel *label, const charts::Runs &runs, QString (*describe)(const RunRecord &))
+{
+    QStringList lines;
+    for (const RunSnapshot *run : runs) {
+        QString name = charts::nameAmong(*run, runs);
+        name.front() = name.front().toUpper();
+        if (const QString text = describe(run->record); !text.isEmpty())
+            lines << (runs.size() > 1 ? name + ": " + text : text);
+    }
+    label->setText(lines.join('\n'));
+    label->setVisible(!lines.isEmpty());
+}
+
+/// For a chart that is shown only when it has a curve to draw.
+void setOptionalSpec(ChartWidget *chart, const ChartSpec &spec)
+{
+    chart->setSpec(spec);
+    chart->setVisible(std::ranges::any_of(spec.series, [](const auto &series) { return series.points.size() > 1; }));
+}
+
+} // namespace
+
+ResultPanel::ResultPanel()
+    : m_statuses{new RunStatus("firstStatus"), new RunStatus("secondStatus")},
+      m_tabs(new QTabWidget),
+      m_memoryText(makeLabel()),
+      m_capacity(new CapacityBar),
+      m_memoryInStep(new ChartWidget("memoryInStep")),
+      m_memoryOverRun(new ChartWidget("memoryOverRun")),
+      m_layersText(makeLabel({}, "quiet")),
+      m_layers(new LayerTable),
+      m_speedText(makeLabel()),
+      m_speed(new ChartWidget("speed")),
+      m_loss(new ChartWidget("loss")),
+      m_scale(new ChartWidget("scale")),
+      m_code(new CodeTab),
+      m_whoseLog(new SegmentedChoice({tr("First run"), tr("Second run")})),
+      m_log(new CodeView(CodeView::Content::Log))
+{
+    setRole(this, "results");
+    m_tabs->setObjectName("resultTabs");
+    m_log->setObjectName("log");
+    m_log->setAccessibleName(tr("Log"));
+    m_log->setPlaceholderText(tr("What the run prints appears here."));
+
+    addTab(tr("Memory"), {{m_memoryText, 0}, {m_capacity, 0}, {m_memoryInStep, 5}, {m_memoryOverRun, 3}});
+    addTab(tr("Layers"), {{m_layersText, 0}, {m_layers, 1}});
+    addTab(tr("Speed"), {{m_speedText, 0}, {m_speed, 1}});
+    addTab(tr("Loss"), {{m_loss, 5}, {m_scale, 3}});
+    m_tabs->addTab(m_code, tr("Code"));
+    addTab(tr("Log"), {{m_whoseLog, 0}, {m_log, 1}});
+
+    QBoxLayout *column = makeColumn(this, {20, 14, 20, 12}, 6);
+    column->addWidget(m_statuses[0]);
+    column->addWidget(m_statuses[1]);
+    column->addWidget(m_tabs, 1);
+
+    connect(m_whoseLog, &SegmentedChoice::chosen, this, &ResultPanel::refreshLog);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &ResultPanel::refreshLog);
+    connect(&Theme::instance(), &Theme::changed, this, &ResultPanel::refresh);
+    refresh();
+}
+
+void ResultPanel::addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts)
+{
+    auto *page = new QWidget;
+    QBoxLayout *column = makeColumn(page, {0, 10, 0, 0});
+    for (const auto &[widget, stretch] : parts)
+        column->addWidget(widget, stretch);
+    m_tabs->addTab(page, title);
+}
+
+void ResultPanel::follow(const ExperimentSession &session)
+{
+    const auto showRuns = [this, &session] { setRuns(session.local(), session.cluster()); };
+    const auto showCode = [this, &session] { m_code->setFiles(session.jobFiles()); };
+    connect(&session, &ExperimentSession::resultsChanged, this, showRuns);
+    connect(&session, &ExperimentSession::stateChanged, this, showCode);
+    showRuns();
+    showCode();
+}
+
+void ResultPanel::setRuns(const RunSnapshot *first, const RunSnapshot *second)
+{
+    const std::array runs{first, second};
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const RunSnapshot *run = runs[index];
+        if (run && run->record.id != m_runs[index].value_or(RunSnapshot()).record.id) // the log follows the newcomer
+            m_whoseLog->setCurrent(static_cast<int>(index));
+        m_runs[index] = run ? std::optional(*run) : std::nullopt;
+    }
+    refresh();
+}
+
+void ResultPanel::refresh()
+{
+    charts::Runs runs;
+    for (std::size_t index = 0; index < m_runs.size(); ++index) {
+        const auto &run = m_runs[index];
+        m_statuses[index]->setRun(run ? &*run : nullptr);
+        if (run)
+            runs << &*run;
+    }
+    const RunSnapshot *leading = runs.value(0);
+
+    describeEach(m_memoryText, runs, summary::memory);
+    m_capacity->setRun(leading ? leading->record.run : Run());
+    m_memoryInStep->setSpec(charts::memoryInStep(leading));
+    setOptionalSpec(m_memoryOverRun, leading && leading->isPrediction ? ChartSpec() : charts::memoryOverRun(runs));
+
+    m_layers->setLayers(leading ? leading->curves.layers : std::vector<LayerBytes>());
+    m_layersText->setText(m_layers->topLevelItemCount() > 0
+                              ? tr("What each layer held at the peak. Click a heading to sort.")
+                              : tr("Run an experiment here to see what each layer holds at the peak."));
+
+    describeEach(m_speedText, runs, summary::speed);
+    m_speed->setSpec(charts::speed(runs));
+    m_loss->setSpec(charts::loss(runs));
+    setOptionalSpec(m_scale, charts::gradientScale(runs));
+
+    m_whoseLog->setVisible(runs.size() > 1);
+    for (qsizetype index = 0; runs.size() > 1 && index < runs.size(); ++index)
+        m_whoseLog->setText(static_cast<int>(index), tr("Log %1").arg(charts::nameAmong(*runs[index], runs)));
+    refreshLog();
+}
+
+void ResultPanel::refreshLog()
+{
+    if (!m_tabs->currentWidget()->isAncestorOf(m_log))
+        return;
+    const auto &chosen = m_runs.at(m_whoseLog->current());
+    const auto &shown = chosen ? chosen : m_runs.at(1 - m_whoseLog->current());
+    m_log->setText(shown ? shown->logTail : QString());
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/core/runs/run_feed.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTabWidget;
+
+namespace kindling {
+class ExperimentSession;
+}
+
+namespace kindling::gui {
+
+class CapacityBar;
+class ChartWidget;
+class CodeTab;
+class CodeView;
+class LayerTable;
+class RunStatus;
+class SegmentedChoice;
+
+/// A run, with a second laid over it: what happened, the charts, the code and the log.
+class ResultPanel final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ResultPanel();
+
+    /// Either may be null.
+    void setRuns(const RunSnapshot *first, const RunSnapshot *second);
+
+    /// Shows the session's runs and its code from now on.
+    void follow(const ExperimentSession &session);
+
+    CodeTab &codeTab() const { return *m_code; }
+    QTabWidget &tabs() const { return *m_tabs; }
+
+private:
+    void addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts);
+    void refresh();
+    void refreshLog();
+
+    std::array<std::optional<RunSnapshot>, 2> m_runs;
+    std::array<RunStatus *, 2> m_statuses;
+    QTabWidget *m_tabs;
+    QLabel *m_memoryText;
+    CapacityBar *m_capacity;
+    ChartWidget *m_memoryInStep;
+    ChartWidget *m_memoryOverRun;
+    QLabel *m_layersText;
+    LayerTable *m_layers;
+    QLabel *m_speedText;
+    ChartWidget *m_speed;
+    ChartWidget *m_loss;
+    ChartWidget *m_scale;
+    CodeTab *m_code;
+    SegmentedChoice *m_whoseLog;
+    CodeView *m_log;
+};
+
+} // namespace kindling::gui

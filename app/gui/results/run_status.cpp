@@ -1,0 +1,67 @@
+#include "app/gui/results/run_status.h"
+
+#include "app/core/runs/summary.h"
+#include "app/gui/controls/widgets.h"
+
+#include <QProgressBar>
+
+namespace kindling::gui {
+namespace {
+
+QString predictionHeadline(const RunRecord &record)
+{
+    return (record.run.status == Status::Succeeded ? RunStatus::tr("Predicted: it fits on %1.")
+                                                   : RunStatus::tr("Predicted: it does not fit on %1."))
+        .arg(summary::where(record));
+}
+
+QString detailOf(const RunSnapshot &snapshot)
+{
+    const RunRecord &record = snapshot.record;
+    QStringList sentences = qt(record.run.notes);
+    if (record.run.isActive() && record.run.steps > 0 && record.activity)
+        sentences << *record.activity;
+    if (record.run.ranOutOfGpuMemory() && record.run.message && !snapshot.isPrediction) // as far as its first figures
+        sentences << qt(*record.run.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep);
+    return sentences.join(' ');
+}
+
+} // namespace
+
+RunStatus::RunStatus(const QString &objectName)
+    : m_headline(makeLabel({}, "heading")), m_detail(makeLabel()), m_progress(new QProgressBar)
+{
+    setObjectName(objectName);
+    m_progress->setTextVisible(false);
+    QBoxLayout *column = makeColumn(this, {12, 8, 12, 8}, 4);
+    column->addWidget(m_headline);
+    column->addWidget(m_detail);
+    column->addWidget(m_progress);
+    hide();
+}
+
+void RunStatus::setRun(const RunSnapshot *run)
+{
+    setVisible(run != nullptr);
+    if (!run) {
+        m_headline->clear();
+        return;
+    }
+    const Run &state = run->record.run;
+    setRole(this, state.status == Status::Failed ? "bad" : state.status == Status::Unknown ? "caution" : "info");
+    m_headline->setText(
+        (run->isPrediction ? predictionHeadline(run->record) : summary::headline(run->record)).left(400));
+    m_detail->setText(detailOf(*run));
+    m_detail->setVisible(!m_detail->text().isEmpty());
+
+    m_progress->setVisible(state.isActive());
+    m_progress->setMaximum(state.steps > 0 ? static_cast<int>(state.totalSteps.value_or(0)) : 0);
+    m_progress->setValue(static_cast<int>(state.steps));
+}
+
+QString RunStatus::text() const
+{
+    return m_headline->text();
+}
+
+} // namespace kindling::gui

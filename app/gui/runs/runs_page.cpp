@@ -1,0 +1,157 @@
+#include "app/gui/runs/runs_page.h"
+
+#include "app/core/runs/summary.h"
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/results/code_tab.h"
+#include "app/gui/results/result_panel.h"
+
+#include <QDateTime>
+#include <QDesktopServices>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace kindling::gui {
+namespace {
+
+QStringList cellsFor(const RunRecord &record)
+{
+    const QDateTime created = QDateTime::fromString(record.created, Qt::ISODateWithMs).toLocalTime();
+    return {record.title.simplified(), record.dry ? RunsPage::tr("%1, dry").arg(record.on) : record.on,
+            summary::status(record.run.status),
+            created.toString(created.date() == QDate::currentDate() ? QString("HH:mm") : QString("d MMM"))};
+}
+
+Result<JobFiles> codeOf(const RunSnapshot *run)
+{
+    if (!run || !run->record.experiment)
+        return fail(Error::Kind::NotFound,
+                    run ? RunsPage::tr("A copy of this run's script is in its folder.") : QString());
+    KINDLING_ASSIGN(const Site site, findSite(Place::practice().cluster));
+    return JobFiles::render(*run->record.experiment, site, run->record.resources.value_or(slurm::Resources()));
+}
+
+} // namespace
+
+RunsPage::RunsPage(BackgroundRuns &runs)
+    : m_runs(runs),
+      m_help(makeLabel({}, "quiet")),
+      m_problem(new Banner("runsProblem")),
+      m_list(new QTreeWidget),
+      m_stopOrResume(makeButton({}, "stopOrResume")),
+      m_openFolder(makeButton(tr("Open its folder"), "openFolder")),
+      m_results(new ResultPanel)
+{
+    setObjectName("runsPage");
+    setRole(this, "page");
+    m_list->setObjectName("runList");
+    m_list->setAccessibleName(tr("Runs"));
+    m_list->setRootIsDecorated(false);
+    m_list->setUniformRowHeights(true);
+    m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_list->setHeaderLabels({tr("What"), tr("On"), tr("Status"), tr("When")});
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+
+    QBoxLayout *buttons = makeRow(nullptr);
+    buttons->addWidget(m_stopOrResume);
+    buttons->addWidget(m_openFolder);
+    buttons->addStretch();
+    QBoxLayout *left = makeColumn(nullptr, {22, 18, 18, 14});
+    left->addWidget(makeLabel(tr("Runs"), "title"));
+    left->addWidget(m_help);
+    left->addWidget(m_problem);
+    left->addWidget(m_list, 1);
+    left->addLayout(buttons);
+    QBoxLayout *row = makeRow(this, {}, 0);
+    row->addLayout(left, 9);
+    row->addWidget(m_results, 11);
+
+    auto *othersMayChangeThem = new QTimer(this); // the command line, or another window
+    othersMayChangeThem->callOnTimeout(this, &RunsPage::reload);
+    othersMayChangeThem->start(std::chrono::seconds(2));
+    connect(&runs, &BackgroundRuns::runsChanged, this, &RunsPage::reload);
+    connect(m_list, &QTreeWidget::itemSelectionChanged, this, &RunsPage::watchSelection);
+    for (const RunWatcher &watcher : m_watchers)
+        connect(&watcher, &RunWatcher::changed, this, &RunsPage::showSelection);
+    connect(m_stopOrResume, &QPushButton::clicked, this, &RunsPage::stopOrResume);
+    connect(m_openFolder, &QPushButton::clicked, this, [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(runStore::folderOf(m_watchers[0].runId()).path()));
+    });
+    showSelection();
+}
+
+void RunsPage::showEvent(QShowEvent * /*event*/)
+{
+    reload();
+}
+
+void RunsPage::reload()
+{
+    if (isVisible() && !m_listing.isRunning())
+        m_listing.start([](const std::stop_token &) { return runStore::list(); },
+                        [this](const runStore::Listing &listing) { showListing(listing); });
+}
+
+void RunsPage::showListing(const runStore::Listing &listing)
+{
+    m_help->setText(listing.runs.isEmpty()
+                        ? tr("Nothing has been run yet. Press Run in a lesson, or in the playground.")
+                        : tr("Select two, with Ctrl, to lay one over the other."));
+    if (!listing.unreadable.isEmpty())
+        m_problem->say(Banner::Tone::Caution, listing.unreadable.first().text());
+
+    // Rows that are still there are kept, and with them the selection.
+    const auto idAt = [this](int row) { return m_list->topLevelItem(row)->data(0, Qt::UserRole).toString(); };
+    for (int row = m_list->topLevelItemCount() - 1; row >= 0; --row) {
+        if (!std::ranges::contains(listing.runs, idAt(row), &RunRecord::id))
+            delete m_list->takeTopLevelItem(row);
+    }
+    for (int row = 0; row < listing.runs.size(); ++row) {
+        const RunRecord &record = listing.runs[row];
+        if (row == m_list->topLevelItemCount() || idAt(row) != record.id)
+            m_list->insertTopLevelItem(row, new QTreeWidgetItem);
+        QTreeWidgetItem *item = m_list->topLevelItem(row);
+        item->setData(0, Qt::UserRole, record.id);
+        item->setToolTip(0, record.id);
+        for (const auto &[column, text] : cellsFor(record) | std::views::enumerate)
+            item->setText(static_cast<int>(column), text);
+    }
+    if (!m_list->currentItem())
+        m_list->setCurrentItem(m_list->topLevelItem(0));
+}
+
+void RunsPage::watchSelection()
+{
+    const QList<QTreeWidgetItem *> selected = m_list->selectedItems();
+    for (const auto &[index, watcher] : m_watchers | std::views::enumerate) {
+        const QString id = index < selected.size() ? selected[index]->data(0, Qt::UserRole).toString() : QString();
+        if (id != watcher.runId())
+            watcher.watch(id);
+    }
+}
+
+void RunsPage::showSelection()
+{
+    const RunSnapshot *first = m_watchers[0].snapshot();
+    m_results->setRuns(first, m_watchers[1].snapshot());
+    m_results->codeTab().setFiles(codeOf(first));
+    m_stopOrResume->setText(first && first->record.needsCollecting() ? tr("Stop") : tr("Resume"));
+    m_stopOrResume->setEnabled(first && first->record.run.status != Status::Succeeded);
+    m_openFolder->setEnabled(first != nullptr);
+}
+
+void RunsPage::stopOrResume()
+{
+    RunWatcher &watcher = m_watchers[0];
+    if (watcher.snapshot() && watcher.snapshot()->record.needsCollecting()) {
+        m_runs.cancel(watcher.runId());
+        return;
+    }
+    const Result<> resumed = m_runs.resume(watcher.runId());
+    m_problem->say(Banner::Tone::Bad, resumed ? QString() : resumed.error().text());
+    watcher.watch(watcher.runId());
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,122 @@
+#include "app/gui/theme/theme.h"
+
+#include "base/files.h"
+#include "base/installation.h"
+
+#include <QApplication>
+#include <QStyleHints>
+
+namespace kindling::gui {
+namespace {
+
+// clang-format off
+const Colours lightColours{
+    .window = 0xF5F3F0, .page = 0xFFFFFF, .code = 0xFAF9F7, .line = 0xE3DFD9, .strongLine = 0xB5AFA6,
+    .selection = 0xFBE4D5, .text = 0x22201D, .quiet = 0x68635B, .accent = 0xC2410C, .onAccent = 0xFFFFFF,
+    .good = 0x15713B, .bad = 0xC0181F, .goodWash = 0xE3F4E8, .cautionWash = 0xFDF3D7, .badWash = 0xFCE8E6,
+    .firstRun = 0x56A8DD, .secondRun = 0x22201D, .keyword = 0x8A3FB0, .literal = 0x0B6E8A};
+const Colours darkColours{
+    .window = 0x26241F, .page = 0x1B1A17, .code = 0x151412, .line = 0x38352F, .strongLine = 0x635E55,
+    .selection = 0x4A2E1C, .text = 0xEDEAE4, .quiet = 0xAAA49A, .accent = 0xFB923C, .onAccent = 0x1B1A17,
+    .good = 0x6BD38F, .bad = 0xFF8078, .goodWash = 0x1B3324, .cautionWash = 0x3B3217, .badWash = 0x41201D,
+    .firstRun = 0x3B90CC, .secondRun = 0xEDEAE4, .keyword = 0xD3A0F0, .literal = 0x72CBE3};
+// clang-format on
+
+QString settingsFile()
+{
+    return installation::home("settings.json");
+}
+
+QPalette paletteOf(const Colours &colours)
+{
+    QPalette palette(colours.window, colours.window);
+    for (const QPalette::ColorRole role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, colours.text);
+        palette.setColor(QPalette::Disabled, role, colours.strongLine);
+    }
+    for (const QPalette::ColorRole role : {QPalette::Highlight, QPalette::Accent, QPalette::Link})
+        palette.setColor(role, colours.accent);
+    palette.setColor(QPalette::HighlightedText, colours.onAccent);
+    palette.setColor(QPalette::Base, colours.page);
+    palette.setColor(QPalette::ToolTipBase, colours.page);
+    palette.setColor(QPalette::PlaceholderText, colours.quiet);
+    return palette;
+}
+
+QString styleSheetOf(const Colours &colours)
+{
+    const QMap<QString, QColor> names{{"window", colours.window},
+                                      {"page", colours.page},
+                                      {"code", colours.code},
+                                      {"line", colours.line},
+                                      {"strongLine", colours.strongLine},
+                                      {"selection", colours.selection},
+                                      {"text", colours.text},
+                                      {"quiet", colours.quiet},
+                                      {"accent", colours.accent},
+                                      {"onAccent", colours.onAccent},
+                                      {"goodWash", colours.goodWash},
+                                      {"cautionWash", colours.cautionWash},
+                                      {"badWash", colours.badWash}};
+    QString sheet = readText(installation::resource("theme.qss")).value_or("");
+    for (const auto &[name, colour] : names.asKeyValueRange())
+        sheet.replace('@' + name, colour.name());
+    return sheet;
+}
+
+} // namespace
+
+QList<MemoryKind> memoryKinds()
+{
+    return {{Theme::tr("Weights"), 0x0072B2, &BytesByKind::weights},
+            {Theme::tr("Optimizer"), 0x009E73, &BytesByKind::optimizer},
+            {Theme::tr("Gradients"), 0xCC79A7, &BytesByKind::gradients},
+            {Theme::tr("Activations"), 0xE69F00, &BytesByKind::activations},
+            {Theme::tr("Other"), 0xA8A49C, &BytesByKind::other}};
+}
+
+Theme::Theme(QObject *parent) : QObject(parent)
+{
+    const auto followSystem = [this] {
+        const Json chosen = readJson(settingsFile()).value_or(Json::object()).value("theme", Json());
+        m_dark = chosen.is_string() ? chosen == "dark"
+                                    : QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
+        apply();
+    };
+    QApplication::setStyle("Fusion");
+    QFont font = QApplication::font();
+    font.setFamilies({"Ubuntu", font.family()}); // it comes with the environment, so the layout is the same everywhere
+    font.setPointSizeF(std::max(font.pointSizeF(), 10.5));
+    QApplication::setFont(font);
+    connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, followSystem);
+    followSystem();
+}
+
+Theme &Theme::instance()
+{
+    static auto *const theme = new Theme(QCoreApplication::instance());
+    return *theme;
+}
+
+void Theme::choose(bool dark)
+{
+    m_dark = dark;
+    apply();
+    const Result<Json> stored = readJson(settingsFile());
+    if (!stored && stored.error().kind == Error::Kind::NewerFormat)
+        return;
+    Json settings = stored.value_or(Json{{"format", storedFormat}});
+    settings["theme"] = dark ? "dark" : "light";
+    std::ignore = writeJson(settingsFile(), settings); // the choice then lasts only as long as the window
+}
+
+void Theme::apply()
+{
+    m_colours = m_dark ? darkColours : lightColours;
+    QApplication::setPalette(paletteOf(m_colours));
+    qApp->setStyleSheet(styleSheetOf(m_colours));
+    emit changed();
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "protocol/event.h"
+
+#include <QColor>
+#include <QObject>
+
+namespace kindling::gui {
+
+struct Colours
+{
+    QColor window, page, code, line, strongLine, selection;
+    QColor text, quiet, accent, onAccent;
+    QColor good, bad, goodWash, cautionWash, badWash;
+    QColor firstRun, secondRun;
+    QColor keyword, literal;
+};
+
+/// A kind of memory keeps its colour everywhere. They are Okabe and Ito's, which colour-blind eyes can tell apart.
+struct MemoryKind
+{
+    QString label;
+    QColor colour;
+    std::int64_t BytesByKind::*bytes;
+};
+
+/// From the bottom of a stack to its top.
+QList<MemoryKind> memoryKinds();
+
+/// Light or dark: the system's, until the user chooses.
+class Theme final : public QObject
+{
+    Q_OBJECT
+
+public:
+    static Theme &instance();
+    static const Colours &colours() { return instance().m_colours; }
+
+    bool isDark() const { return m_dark; }
+    void choose(bool dark);
+
+signals:
+    void changed();
+
+private:
+    explicit Theme(QObject *parent);
+    void apply();
+
+    bool m_dark = false;
+    Colours m_colours;
+};
+
+} // namespace kindling::gui

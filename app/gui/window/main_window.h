@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/core/live/background_runs.h"
+#include "lessons/course/course.h"
+#include "lessons/course/progress.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace kindling::gui {
+
+class Banner;
+class LessonPage;
+class Sidebar;
+
+class MainWindow final : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// A step's id, or one of Sidebar's pages.
+    void go(const QString &destination);
+
+private:
+    QWidget *pageFor(const QString &destination);
+    void report(const QString &problem);
+
+    course::Course m_course;
+    course::Progress m_progress;
+    BackgroundRuns m_runs;
+    Banner *m_problem = nullptr;
+    Sidebar *m_sidebar = nullptr;
+    QStackedWidget *m_pages = nullptr;
+    LessonPage *m_lessons = nullptr;
+    QHash<QString, QWidget *> m_otherPages; ///< made when first visited
+};
+
+} // namespace kindling::gui

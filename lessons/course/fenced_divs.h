@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <QList>
+
+namespace kindling::course {
+
+/// A piece of an episode: Markdown, fenced code, or one of Pandoc's fenced divs with the pieces inside it.
+struct Block
+{
+    enum class Type : std::uint8_t { Markdown, Code, Div };
+
+    Type type = Type::Markdown;
+    QString kind; ///< a div's class, or the code's language
+    QString text;
+    QList<Block> children;
+    int line = 0; ///< where it begins in the file, from 1
+
+    bool isDiv(const QString &divKind) const { return type == Type::Div && kind == divKind; }
+};
+
+/// A heading always begins a Markdown block. Fences may be of any length, and those inside code are code.
+Result<QList<Block>> parseBlocks(const QString &text, const QString &source, int firstLine = 1);
+
+} // namespace kindling::course
