@@ -40,3 +40,6 @@ add_subdirectory(base)
 add_subdirectory(remote)
 add_subdirectory(lessons)
 add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

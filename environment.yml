@@ -25,12 +25,12 @@ dependencies:
   - libarchive 3.8.*
   - nlohmann_json 3.12.*
   - yaml-cpp 0.8.*
-  - zlib 1.3.*
   # Clusters
   - libssh 0.12.*
   - lmod 8.7.*
   - openssh 10.5.*
   # Checks
+  - clang-22 22.1.*  # for the headers that clang-tidy needs
   - clang-tools 22.1.*
   - mypy 1.20.*
   - pytest 9.1.*

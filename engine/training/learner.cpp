@@ -3,6 +3,7 @@
 #include "training/autocast.h"
 #include "training/models.h"
 #include "training/random_state.h"
+#include "training/recompute.h"
 
 namespace kindling::training {
 namespace {
@@ -20,6 +21,8 @@ Learner::Learner(const Experiment &experiment, bool drawWeights)
       m_optimizer(experiment.optimizer, experiment.learningRate, m_model->parameters())
 {
     const at::NoGradGuard noGrad;
+    if (experiment.activationCheckpointing)
+        prepareCheckpointing();
     at::manual_seed(experiment.seed);
     if (drawWeights)
         m_model->initialise();

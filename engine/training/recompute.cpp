@@ -3,71 +3,130 @@
 #include "training/autocast.h"
 #include "training/random_state.h"
 
-#include <torch/csrc/autograd/autograd.h>
-#include <torch/csrc/autograd/custom_function.h>
+#include <c10/util/ScopeExit.h>
+#include <torch/csrc/autograd/engine.h>
+#include <torch/csrc/autograd/saved_variable_hooks.h>
 
 namespace kindling::training {
 namespace {
 
-using torch::autograd::AutogradContext;
-using torch::autograd::variable_list;
+using torch::autograd::SavedVariableHooks;
+using HookMaker = std::function<std::unique_ptr<SavedVariableHooks>()>;
 
-/// What the first run saw, so that the second can be its exact repeat.
-struct FirstRun : torch::CustomClassHolder
+thread_local HookMaker makeHooks;
+
+auto hookSavedTensors(HookMaker maker)
 {
-    FirstRun(Layer &runLayer, at::Device device)
-        : layer(&runLayer), random(randomState(device)), precision(Autocast::currentType(device.type()))
-    {}
-
-    Layer *layer;
-    at::Tensor random;
-    at::ScalarType precision;
-};
-
-at::Tensor runAgain(const FirstRun &first, const at::Tensor &input)
-{
-    const auto buffers = first.layer->buffers();
-    const auto statistics = c10::fmap(buffers, [](const at::Tensor &buffer) { return buffer.clone(); });
-    const at::Tensor laterRandom = randomState(input.device());
-    setRandomState(input.device(), first.random);
-
-    const at::AutoGradMode recording(true);
-    const Autocast autocast(input.device().type(), first.precision);
-    at::Tensor output = (*first.layer)(input);
-
-    setRandomState(input.device(), laterRandom);
-    for (std::size_t index = 0; index < buffers.size(); ++index)
-        buffers[index].variable_data().copy_(statistics[index]); // behind autograd's back: it saved them, unused
-    return output;
+    return c10::make_scope_exit([outer = std::exchange(makeHooks, std::move(maker))] { makeHooks = outer; });
 }
 
-struct Checkpoint : torch::autograd::Function<Checkpoint>
+/// Autograd asks its engine what to do with each tensor that it saves. Only Python's engine has an answer of its own.
+class HookedEngine final : public torch::autograd::Engine
 {
-    static at::Tensor forward(AutogradContext *context, const at::Tensor &input, const at::Tensor & /*anchor*/,
-                              Layer *layer)
+public:
+    std::unique_ptr<SavedVariableHooks> get_default_saved_variable_hooks() override
     {
-        context->saved_data["first"] = c10::IValue::make_capsule(c10::make_intrusive<FirstRun>(*layer, input.device()));
-        context->save_for_backward({input});
-        return (*layer)(input);
+        return makeHooks ? makeHooks() : nullptr;
+    }
+};
+
+/// One call of a checkpointed layer. It lives until the backward pass has been through that layer.
+class Segment
+{
+public:
+    Segment(Layer &layer, const at::Tensor &input)
+        : m_layer(layer),
+          m_input(input),
+          m_random(randomState(input.device())),
+          m_precision(Autocast::currentType(input.device().type()))
+    {}
+
+    std::size_t addSlot() { return m_slots++; }
+
+    at::Tensor take(std::size_t slot)
+    {
+        if (m_saved.empty())
+            runAgain();
+        return std::move(m_saved.at(slot));
     }
 
-    static variable_list backward(AutogradContext *context, const variable_list &gradients)
+private:
+    /// Ends the second run early: the rest of it would compute only the layer's output.
+    struct AllSaved : std::exception
     {
-        const auto first = c10::static_intrusive_pointer_cast<FirstRun>(context->saved_data["first"].toCapsule());
-        const at::Tensor saved = context->get_saved_variables().front();
-        const at::Tensor input = saved.detach().requires_grad_(saved.requires_grad());
-        torch::autograd::backward({runAgain(*first, input)}, gradients);
-        return {input.grad(), {}, {}};
+    };
+
+    struct Collect final : SavedVariableHooks
+    {
+        explicit Collect(Segment &owner) : segment(owner) {}
+
+        void call_pack_hook(const at::Tensor &tensor) override
+        {
+            segment.m_saved.push_back(tensor.detach());
+            if (segment.m_saved.size() == segment.m_slots)
+                throw AllSaved();
+        }
+        at::Tensor call_unpack_hook() override { return {}; } // the second run's own graph is never walked
+
+        Segment &segment;
+    };
+
+    void runAgain()
+    {
+        const auto buffers = m_layer.buffers();
+        const auto statistics = c10::fmap(buffers, [](const at::Tensor &buffer) { return buffer.clone(); });
+        const at::Tensor laterRandom = randomState(m_input.device());
+        setRandomState(m_input.device(), m_random);
+        try {
+            const at::AutoGradMode recording(true);
+            const Autocast autocast(m_input.device().type(), m_precision);
+            const auto collecting = hookSavedTensors([this] { return std::make_unique<Collect>(*this); });
+            m_layer(m_input);
+            throw std::logic_error("A checkpointed layer saved fewer tensors in its second run.");
+        } catch (const AllSaved &) {
+            setRandomState(m_input.device(), laterRandom);
+            for (std::size_t index = 0; index < buffers.size(); ++index)
+                buffers[index].copy_(statistics[index]);
+        }
     }
+
+    Layer &m_layer;
+    at::Tensor m_input;
+    at::Tensor m_random;
+    at::ScalarType m_precision;
+    std::size_t m_slots = 0;
+    std::vector<at::Tensor> m_saved;
+};
+
+/// Stands in the graph for a tensor that was dropped.
+class Placeholder final : public SavedVariableHooks
+{
+public:
+    explicit Placeholder(std::shared_ptr<Segment> segment) : m_segment(std::move(segment)) {}
+
+    void call_pack_hook(const at::Tensor & /*dropped*/) override { m_slot = m_segment->addSlot(); }
+    at::Tensor call_unpack_hook() override { return m_segment->take(m_slot); }
+
+private:
+    std::shared_ptr<Segment> m_segment;
+    std::size_t m_slot = 0;
 };
 
 } // namespace
 
 at::Tensor runCheckpointed(Layer &layer, const at::Tensor &input)
 {
-    // The first block's input needs no gradient, and autograd would never come back for its weights.
-    const at::Tensor anchor = at::empty({0}).requires_grad_();
-    return Checkpoint::apply(input, anchor, &layer);
+    const auto dropping = hookSavedTensors(
+        [segment = std::make_shared<Segment>(layer, input)] { return std::make_unique<Placeholder>(segment); });
+    return layer(input);
+}
+
+void prepareCheckpointing()
+{
+    torch::autograd::set_default_engine_stub([]() -> torch::autograd::Engine & {
+        static HookedEngine engine;
+        return engine;
+    });
 }
 
 } // namespace kindling::training

@@ -105,6 +105,13 @@ Results dropout(Operator /*op*/, Arguments arguments)
     return {at::empty_like(input), at::empty_like(input, at::kBool)};
 }
 
+/// The kernel reduces in place, so the loss keeps a storage the size of its inputs. Python's Meta kernel forgets that.
+Results meanSquaredError(Operator /*op*/, Arguments arguments)
+{
+    const at::Tensor errors = arguments[0].toTensor() - arguments[1].toTensor();
+    return {arguments[2].toInt() == at::Reduction::None ? errors : errors.as_strided({}, {})};
+}
+
 Results embeddingBackward(Operator /*op*/, Arguments arguments)
 {
     const at::Tensor &gradient = arguments[0].toTensor();
@@ -177,6 +184,7 @@ HostKernel shapeRuleFor(const c10::OperatorHandle &op)
         {"convolution_backward", convolutionBackward},
         {"embedding_dense_backward", embeddingBackward},
         {"index_select", indexSelect},
+        {"mse_loss", meanSquaredError},
         {"mse_loss_backward", likeArgument<1>},
         {"native_batch_norm", batchNorm},
         {"native_batch_norm_backward", batchNormBackward},

@@ -1,6 +1,6 @@
 #include "worker/gpu.h"
 
-#include <ATen/Context.h>
+#include <ATen/ATen.h>
 #include <ATen/cuda/CUDAContextLight.h>
 #include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAFunctions.h>

@@ -1,6 +1,7 @@
 #include "remote/sites/job_script.h"
 
 #include "base/installation.h"
+#include "base/programs.h"
 #include "base/templates.h"
 
 #include <QRegularExpression>
@@ -23,6 +24,8 @@ Result<QString> renderJobScript(const Site &site, const JobDescription &job)
 {
     static const QRegularExpression unsafeInDirective("[^A-Za-z0-9_.-]");
     const slurm::Resources resources = job.resources.withDefaults(site.defaults);
+    QStringList arguments;
+    std::ranges::transform(job.pythonArguments, std::back_inserter(arguments), shellQuote);
     Json environment = Json::object();
     for (const auto &[name, value] : job.environment.asKeyValueRange())
         environment[name.toStdString()] = value;
@@ -34,7 +37,7 @@ Result<QString> renderJobScript(const Site &site, const JobDescription &job)
                            {"resources", resources},
                            {"setup", site.setup},
                            {"environment", environment},
-                           {"arguments", job.pythonArguments},
+                           {"arguments", arguments},
                            {"reporting", job.reporting}});
 }
 

@@ -73,7 +73,8 @@ KnobEditor numberEditor(const Knob &knob, const Setter &set)
             set(*value);
             return;
         }
-        QToolTip::showText(edit->mapToGlobal(edit->rect().bottomLeft()), value.error().text().toHtmlEscaped(), edit);
+        QToolTip::showText(edit->mapToGlobal(edit->rect().bottomLeft()), "<p>" + value.error().text().toHtmlEscaped(),
+                           edit);
         edit->setText(edit->property("accepted").toString());
     });
     return {edit, [=](const Json &value) {

@@ -23,7 +23,7 @@ QTreeWidgetItem *makeItem(const QString &text, const QString &destination, bool 
     item->setFont(0, font);
     item->setSizeHint(0, {1, QFontMetrics(font).height() + 12});
     item->setData(0, Qt::UserRole, destination);
-    item->setToolTip(0, text.toHtmlEscaped());
+    item->setToolTip(0, "<nobr>" + text.toHtmlEscaped());
     return item;
 }
 

@@ -83,7 +83,18 @@ def _replacements(gpu: Library) -> dict[str, object]:
     }
 
 
+def _new_storage(cls: type, *args: Any, **kwargs: Any) -> object:
+    """A CPU build refuses UntypedStorage(size, device="cuda"), which torch.load and deepcopy ask for."""
+    device = kwargs.get("device")
+    if device is None or torch.device(device).type != "cuda":
+        return torch._C.StorageBase.__new__(cls, *args, **kwargs)
+    size = args[0] if args else 0
+    make = torch.empty if isinstance(size, int) else torch.tensor
+    return make(size, dtype=torch.uint8, device=device).untyped_storage()
+
+
 def install(gpu: Library) -> None:
+    torch.UntypedStorage.__new__ = staticmethod(_new_storage)  # type: ignore[method-assign, assignment]
     for name, function in _missing_functions(gpu).items():
         setattr(torch._C, name, function)
     for name, value in _replacements(gpu).items():

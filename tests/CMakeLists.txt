@@ -1,0 +1,66 @@
+find_package(rapidcheck REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(CMAKE_AUTOMOC ON)
+add_compile_options(-O0) # tests wait for other processes, and compile in half the time
+
+add_library(kindling_test_support STATIC support/command_line.cpp support/sandbox.cpp)
+target_link_libraries(kindling_test_support PUBLIC kindling_base Qt6::Network Qt6::Test rapidcheck)
+target_compile_definitions(kindling_test_support PUBLIC FASHION_MNIST="${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist")
+target_precompile_headers(kindling_test_support PRIVATE <QtCore> <QTest> <nlohmann/json.hpp> <rapidcheck.h> <expected>)
+
+set(test_environment QT_QPA_PLATFORM=offscreen "RC_PARAMS=seed=1" QTEST_FUNCTION_TIMEOUT=600000
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")
+
+# kindling_test(FOLDER/NAME USES libraries... NEEDS fixtures...) is FOLDER/tst_NAME.cpp.
+function(kindling_test path)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;NEEDS")
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET path FILENAME name)
+    add_executable(tst_${name} ${folder}/tst_${name}.cpp)
+    target_link_libraries(tst_${name} PRIVATE kindling_test_support ${arg_USES})
+    if(NOT folder STREQUAL gui) # QTest is another header where there are widgets
+        target_precompile_headers(tst_${name} REUSE_FROM kindling_test_support)
+    endif()
+    add_test(NAME ${path} COMMAND tst_${name})
+    set_tests_properties(${path} PROPERTIES ENVIRONMENT "${test_environment}" FIXTURES_REQUIRED "${arg_NEEDS}" TIMEOUT 900)
+endfunction()
+
+# These two fetch the distribution's packages, once. The tests themselves talk to loopback only.
+add_test(NAME setup/slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/fetch_slurm.sh $<TARGET_FILE:kindling>)
+add_test(NAME setup/fashion-mnist
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/fetch_fashion_mnist.sh ${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist)
+set_tests_properties(setup/slurm PROPERTIES FIXTURES_SETUP slurm ENVIRONMENT "${test_environment}")
+set_tests_properties(setup/fashion-mnist PROPERTIES FIXTURES_SETUP fashion-mnist)
+
+kindling_test(engine/protocol)
+kindling_test(engine/caching_allocator USES kindling_vgpu_model)
+kindling_test(engine/memory)
+kindling_test(engine/parity)
+kindling_test(engine/resume)
+kindling_test(base/experiment_settings)
+kindling_test(base/text)
+kindling_test(remote/slurm USES kindling_jobs kindling_sites)
+kindling_test(remote/practice USES kindling_work NEEDS slurm)
+kindling_test(lessons/course USES kindling_course)
+kindling_test(lessons/progress USES kindling_course)
+kindling_test(lessons/built_in_course USES kindling_course kindling_work NEEDS slurm fashion-mnist)
+kindling_test(app/command_line)
+kindling_test(app/local_runs)
+kindling_test(app/cluster_runs NEEDS slurm fashion-mnist)
+kindling_test(app/curves USES kindling_runs)
+kindling_test(app/data USES kindling_data NEEDS fashion-mnist)
+kindling_test(app/fit USES kindling_fit)
+kindling_test(gui/charts USES kindling_gui)
+kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
+kindling_test(gui/playground USES kindling_gui)
+
+foreach(name checkpoints fixes probe train_script virtual_gpu)
+    add_test(NAME python/${name}
+        COMMAND ${KINDLING_RUNTIME}/bin/python -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
+    set_tests_properties(python/${name} PROPERTIES ENVIRONMENT "KINDLING_BUILD=${PROJECT_BINARY_DIR};${test_environment}")
+endforeach()
+
+add_executable(bench_chart bench/chart.cpp)
+target_link_libraries(bench_chart PRIVATE kindling_gui)
+add_custom_target(benchmarks DEPENDS bench_chart)

@@ -1,0 +1,55 @@
+#include "base/programs.h"
+#include "base/suggestion.h"
+#include "base/units.h"
+#include "tests/support/checks.h"
+
+using namespace kindling;
+using namespace kindling::testing;
+
+class TestText : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aQuotedWordReachesARealShellUnchanged()
+    {
+        QVERIFY(rc::check([] {
+            const QString word = qt(*textOf(
+                {"a", " ", "'", "\"", "\\", "$(echo x)", "`", "\n", "-", "*", "~", ";", "#", "é", "=", "!", "{a,b}"}));
+            const auto echoed =
+                runProgram({"bash", {"-c", "printf '%s|' " + shellQuote(word)}}, std::chrono::seconds(30));
+            RC_ASSERT(echoed.value().toStdString() == word.toStdString() + '|');
+        }));
+    }
+
+    void suggestsOnlyWhatIsClose()
+    {
+        const QStringList cards{"a100", "a30", "l40s", "t4", "toy"};
+        QCOMPARE(closestChoice("L40", cards), "l40s");
+        QCOMPARE(closestChoice("a010", cards), "a100");
+        QVERIFY(!closestChoice("radeon", cards));
+        QVERIFY(!closestChoice("", cards));
+    }
+
+    void writesThreeFigures()
+    {
+        QCOMPARE(formatBytes(512), "512 B");
+        QCOMPARE(formatBytes(256 << 20), "256 MiB");
+        QCOMPARE(formatBytes(qint64(45500) << 20), "44.4 GiB");
+        QCOMPARE(formatBytes(-1536), "-1.50 KiB");
+        QCOMPARE(formatSeconds(0.00041), "0.41 ms");
+        QCOMPARE(formatSeconds(0.9999), "1.00 s");
+        QCOMPARE(formatSeconds(200), "3 min 20 s");
+    }
+
+    void aFailingProgramIsQuoted()
+    {
+        VERIFY_CONTAINS(errorOf(runProgram({"sh", {"-c", "echo no luck >&2; exit 3"}}, std::chrono::seconds(30))),
+                        "sh failed: no luck");
+        VERIFY_CONTAINS(errorOf(runProgram({"/no/such/program"}, std::chrono::seconds(30))),
+                        "Cannot start /no/such/program");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestText)
+#include "tst_text.moc"

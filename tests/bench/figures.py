@@ -1,0 +1,156 @@
+"""figures.py BUILD [NAME...]: the figures of docs/figures.md. Each is a ratio of medians, taken turn and turn about."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+BUILD = Path(sys.argv[1]).resolve()
+SCRATCH = tempfile.TemporaryDirectory()
+WORK = Path(SCRATCH.name)
+os.environ["KINDLING_HOME"] = str(WORK / "home")
+(WORK / "e.yaml").write_text("model: mlp\n")
+
+SIZES = {
+    "mlp": "model=mlp batch_size=64 steps=1500",
+    "cnn": "model=cnn batch_size=64 steps=60",
+    "wide-mlp": "model=wide-mlp batch_size=128 steps=8",
+    "resnet18": "model=resnet18 batch_size=8 steps=8",
+    "resnet50": "model=resnet50 batch_size=4 steps=6",
+    "resnet152": "model=resnet152 batch_size=2 steps=6",
+    "gpt": "model=gpt batch_size=2 steps=8 model_options.depth=4 model_options.sequence_length=128 "
+    "model_options.vocabulary=8192",
+}
+
+
+def command(name, knobs, *arguments):
+    settings = [word for knob in knobs.split() for word in ("--set", knob)]
+    return [BUILD / "bin/kindling", name, WORK / "e.yaml", "--json", *settings, *arguments]
+
+
+def output_of(words, **options):
+    return subprocess.run(words, capture_output=True, text=True, **options).stdout
+
+
+def run(knobs, place, *arguments):
+    return json.loads(output_of(command("run", knobs, "--on", place, *arguments)))
+
+
+def export(knobs):
+    folder = tempfile.mkdtemp(dir=WORK)
+    subprocess.run(command("export", knobs, "-o", folder), capture_output=True, check=True)
+    return Path(folder, "train.py")
+
+
+def step_seconds(knobs, place):
+    return run(knobs, place)["step_seconds"]["measured"]
+
+
+def script_step_seconds(script):
+    """Plain Python, with no probe: the time between the lines that it prints."""
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as process:
+        moments = [time.perf_counter() for line in process.stdout if line.startswith("step ")]
+    return statistics.median(later - earlier for earlier, later in zip(moments[2:], moments[3:]))
+
+
+def compare(work, ours, theirs, target, rounds=3):
+    pairs = [(ours(), theirs()) for _ in range(rounds)]
+    first, second = (statistics.median(side) for side in zip(*pairs))
+    verdict = "met" if first / second <= target else "MISSED"
+    print(
+        f"{work:<52} {first / second:6.3f}x  target {target}x {verdict:<6} ({first:.4g} s, {second:.4g} s)", flush=True
+    )
+
+
+def start():
+    def worker():
+        began = time.time()
+        events = Path(run("steps=1", "cpu")["directory"], "events.jsonl").read_text().splitlines()
+        return next(event["time"] for event in map(json.loads, events) if event["type"] == "step") - began
+
+    def script(path=export("steps=1")):  # noqa: B008
+        began = time.time()
+        with subprocess.Popen([sys.executable, path], stdout=subprocess.PIPE, text=True) as process:
+            return next(time.time() for line in process.stdout if line.startswith("step ")) - began
+
+    compare("Start to first step, mlp / train.py", worker, script, 0.15, rounds=7)
+
+
+def steps():
+    for model, knobs in SIZES.items():
+        script = export(knobs)
+        compare(
+            f"Step on the CPU, {model} / train.py",
+            lambda knobs=knobs: step_seconds(knobs, "cpu"),
+            lambda script=script: script_step_seconds(script),
+            0.7 if model == "mlp" else 1.05,
+        )
+
+
+def virtual():
+    cnn = SIZES["cnn"]
+    compare(
+        "cnn, virtual GPU / CPU", lambda: step_seconds(cnn, "virtual:l40s"), lambda: step_seconds(cnn, "cpu"), 1.1, 5
+    )
+
+
+def precision():
+    for model in ("mlp", "cnn", "wide-mlp", "resnet18", "gpt"):
+        for name in ("bf16", "fp16"):
+            compare(
+                f"{model} on the virtual GPU, {name} / fp32",
+                lambda model=model, name=name: step_seconds(f"{SIZES[model]} precision={name}", "virtual:l40s"),
+                lambda model=model: step_seconds(SIZES[model], "virtual:l40s"),
+                1.5,
+            )
+
+
+def dry():
+    most_kib = []
+
+    def whole_process(words):
+        began = time.perf_counter()
+        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, words
+        most_kib.append(usage.ru_maxrss)
+        return time.perf_counter() - began
+
+    compare(
+        "Dry ResNet-152 at batch 256 / MemTracker",
+        lambda: whole_process(command("run", "model=resnet152 steps=2", "--on", "virtual:a100", "--dry")),
+        lambda: whole_process([sys.executable, HERE / "mem_tracker.py"]),
+        0.05,
+    )
+    print(f"  in {max(most_kib[::2]) * 1024 / 1e6:.0f} MB of RAM (target: under 400)")
+
+
+def chart():
+    def redraw(events):
+        environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+        result = json.loads(output_of([BUILD / "tests/bench_chart", str(events)], env=environment))
+        assert result["every_peak_kept"]
+        return result["seconds"]
+
+    compare("Redraw, 1,000,000 events / 1,000, every peak kept", lambda: redraw(1_000_000), lambda: redraw(1000), 2)
+
+
+def estimate():
+    import throughput
+
+    throughput.report(run, export, BUILD)
+
+
+FIGURES = {figure.__name__: figure for figure in (start, steps, virtual, precision, dry, chart, estimate)}
+
+if __name__ == "__main__":
+    unknown = set(sys.argv[2:]) - set(FIGURES)
+    if unknown:
+        sys.exit(f"There is no figure {unknown.pop()!r}. Allowed: {', '.join(FIGURES)}.")
+    for figure in sys.argv[2:] or FIGURES:
+        FIGURES[figure]()

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "app/gui/charts/chart_widget.h"
+#include "app/gui/window/main_window.h"
+#include "tests/support/checks.h"
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QLabel>
+#include <QSlider>
+#include <QTabBar>
+#include <QTreeWidget>
+
+namespace kindling::testing {
+
+/// The real window, worked by mouse and keyboard. Widgets are found by name, among those that a user can see.
+/// With KINDLING_SCREENSHOTS set to a folder, picture() saves the window there.
+class WindowDriver
+{
+public:
+    WindowDriver()
+    {
+        QTest::failOnWarning(QRegularExpression("^(?!This plugin does not support)")); // that is the offscreen one
+        m_window.resize(1366, 768);
+        m_window.show();
+        std::ignore = QTest::qWaitForWindowActive(&m_window);
+    }
+
+    template<typename Widget = QWidget>
+    Widget *find(const QString &name) const
+    {
+        QCoreApplication::processEvents();
+        for (Widget *widget : m_window.findChildren<Widget *>(name)) {
+            if (widget->isVisible())
+                return widget;
+        }
+        return nullptr;
+    }
+
+    template<typename Widget = QWidget>
+    Widget &get(const QString &name) const
+    {
+        Widget *widget = nullptr;
+        if (!QTest::qWaitFor([&] { return (widget = find<Widget>(name)) != nullptr; }))
+            throw std::runtime_error("Nothing in view is called " + name.toStdString());
+        return *widget;
+    }
+
+    /// All the words on a widget and in it; empty if it is not in view.
+    QString text(const QString &name) const
+    {
+        const QWidget *widget = find(name);
+        if (!widget)
+            return {};
+        QStringList words{widget->property("text").toString() + widget->property("plainText").toString()};
+        for (const QLabel *label : widget->findChildren<QLabel *>())
+            words << label->text();
+        return words.join(' ').trimmed();
+    }
+
+    const gui::ChartSpec &chart(const QString &name) const { return get<gui::ChartWidget>(name).spec(); }
+
+    void click(const QString &name) const { QTest::mouseClick(&get<QAbstractButton>(name), Qt::LeftButton); }
+
+    void slideToEnd(const QString &knob) const { QTest::keyClick(get(knob).findChild<QSlider *>(), Qt::Key_End); }
+
+    void choose(const QString &name, const QString &part) const
+    {
+        auto &box = get<QComboBox>(name);
+        const int wanted = box.findText(part, Qt::MatchContains);
+        while (wanted >= 0 && box.currentIndex() != wanted)
+            QTest::keyClick(&box, box.currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+    }
+
+    void type(const QString &name, const QString &keys) const
+    {
+        QWidget &field = get(name);
+        QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&field, keys);
+        QTest::keyClick(&field, Qt::Key_Enter);
+    }
+
+    QTreeWidgetItem *navigationItem(const QString &title) const
+    {
+        return get<QTreeWidget>("navigation").findItems(title, Qt::MatchExactly | Qt::MatchRecursive).value(0);
+    }
+
+    void go(const QString &title) const
+    {
+        const auto &tree = get<QTreeWidget>("navigation");
+        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(navigationItem(title)).center());
+    }
+
+    bool isDone(const QString &title) const
+    {
+        return navigationItem(title)->data(0, Qt::AccessibleDescriptionRole) == "Done";
+    }
+
+    void openTab(const QString &title) const
+    {
+        auto *bar = get("resultTabs").findChild<QTabBar *>();
+        for (int index = 0; index < bar->count(); ++index) {
+            if (bar->tabText(index) == title)
+                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+        }
+    }
+
+    QSize size() const { return m_window.size(); }
+
+    void picture(const QString &name)
+    {
+        if (const QString folder = qEnvironmentVariable("KINDLING_SCREENSHOTS"); !folder.isEmpty()) {
+            QTest::qWait(200);
+            m_window.grab().save(folder + '/' + name + ".png");
+        }
+    }
+
+private:
+    gui::MainWindow m_window;
+};
+
+} // namespace kindling::testing
+
+/// Waits as long as a busy machine could need, and shows what the widget said instead.
+#define AWAIT_TEXT(driver, name, part)                                                                                 \
+    QTRY_VERIFY2_WITH_TIMEOUT((driver).text(name).contains(part), qPrintable((driver).text(name)), 180'000)

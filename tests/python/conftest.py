@@ -1,0 +1,60 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(os.environ.get("KINDLING_BUILD", Path(__file__).parents[2] / "build"))
+
+TINY_GPT = "model=gpt model_options.width=32 model_options.depth=2 model_options.vocabulary=50 model_options.sequence_length=16"
+TINY_RESNET = "model=resnet18 model_options.image_size=40"
+
+
+class Kindling:
+    """The real command line, in a home of its own. Knobs are given as "model=cnn steps=3"."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.experiment = folder / "experiment.yaml"
+        self.experiment.write_text("model: mlp\n")
+        self.exports = 0
+
+    def __call__(self, command, *arguments, knobs=""):
+        settings = [word for knob in knobs.split() for word in ("--set", knob)]
+        result = subprocess.run(
+            [BUILD / "bin/kindling", command, "--json", *settings, *arguments],
+            env={**os.environ, "KINDLING_HOME": str(self.folder / "home")},
+            capture_output=True,
+            text=True,
+        )
+        return {**json.loads(result.stdout), "log": result.stderr}
+
+    def run(self, knobs, *arguments, on="virtual:l40s"):
+        return self("run", self.experiment, "--on", on, *arguments, knobs=knobs)
+
+    def export(self, knobs):
+        self.exports += 1
+        folder = self.folder / f"export{self.exports}"
+        assert "error" not in self("export", self.experiment, "-o", folder, knobs=knobs)
+        return folder
+
+    def script(self, source, *arguments, on="virtual:l40s"):
+        (self.folder / "script.py").write_text(textwrap.dedent(source))
+        return self("run", self.folder / "script.py", "--on", on, *arguments)
+
+
+def run_python(folder):
+    """Runs an exported train.py with no help from Kindling, and returns what it printed."""
+    return subprocess.run([sys.executable, "train.py"], cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def newest_checkpoint(folder):
+    return max(Path(folder, "outputs/checkpoints").glob("*.pt"))
+
+
+@pytest.fixture
+def kindling(tmp_path):
+    return Kindling(tmp_path)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/qt_json.h"
+#include "protocol/event.h"
+
+#include <QProcess>
+
+namespace kindling::testing {
+
+struct Answer
+{
+    int status = -1;
+    Json json; ///< null unless stdout was exactly one JSON value
+    QString errors;
+
+    Json operator[](const char *key) const { return json.is_object() ? json.value(key, Json()) : Json(); }
+    QString text(const char *key) const { return plainText((*this)[key]); }
+    double number(const char *key) const { return (*this)[key].is_number() ? (*this)[key].get<double>() : NAN; }
+    QString errorMessage() const
+    {
+        return plainText((*this)["error"].is_object() ? (*this)["error"]["message"] : Json());
+    }
+
+    /// A file in the run's folder.
+    QString file(const QString &name) const { return text("directory") + '/' + name; }
+};
+
+/// Runs the real program with --json.
+Answer kindling(const QStringList &arguments);
+
+/// The same in two halves, for a test that interferes in between.
+std::unique_ptr<QProcess> startKindling(QStringList arguments);
+Answer finish(QProcess &process);
+
+/// `kindling run` on an experiment given as "model=cnn steps=3".
+QStringList experimentCommand(const QString &command, const QString &knobs);
+Answer runExperiment(const QString &knobs, const QString &place, const QStringList &more = {});
+
+std::vector<Event> eventsOf(const Answer &run);
+
+/// The last loss reported for each step, in order.
+QList<double> lossesOf(const Answer &run);
+
+/// The newest run, as `kindling runs` lists it.
+Answer latestRun();
+
+} // namespace kindling::testing

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+namespace kindling::testing {
+
+/// A folder for one test, with a KINDLING_HOME of its own. Its path is as awkward as users' are: long, with spaces,
+/// a quote and an accent.
+class Sandbox
+{
+public:
+    Sandbox();
+    ~Sandbox();
+    Q_DISABLE_COPY_MOVE(Sandbox)
+
+    QString path(const QString &name = {}) const { return m_folder.filePath(name); }
+    QString write(const QString &name, const QByteArray &bytes) const;
+
+    /// The ids of living processes that belong to this home, but for this one: workers, jobs and daemons.
+    QList<int> processes(const QString &program = {}) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+} // namespace kindling::testing

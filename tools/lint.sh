@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# lint.sh lint|format BUILD: what `./dev lint` and `./dev format` run, inside the environment.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=$2
+
+# Every file that git has, or would have.
+files() {
+    git ls-files -z --cached --others --exclude-standard -- "$@" | while IFS= read -r -d '' file; do
+        [[ ! -e $file ]] || printf '%s\0' "$file"
+    done
+}
+
+if [[ $1 == format ]]; then
+    files '*.cpp' '*.h' | xargs -0 clang-format -i
+    ruff check --quiet --fix-only .
+    ruff format --quiet .
+    exit
+fi
+
+failed=()
+check() {
+    echo "== $1" >&2
+    "${@:2}" || failed+=("$1")
+}
+formatted() { files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror; }
+shell_scripts() { files dev .ci/run '*.sh' tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
+
+check clang-format formatted
+check "ruff format" ruff format --check --quiet .
+check "ruff check" ruff check --quiet .
+check mypy mypy engine/python/kindling_probe.py engine/python/site tools
+check shellcheck shell_scripts
+check clang-tidy python tools/tidy.py "$build"
+
+if ((${#failed[@]} > 0)); then
+    echo "Failed: ${failed[*]}" >&2
+    exit 1
+fi
