@@ -46,7 +46,7 @@ Result<QByteArray> runProgram(const Command &command, std::chrono::seconds limit
         if (stop.stop_requested())
             return fail(Error::Kind::Interrupted, Tr::tr("%1 was interrupted.").arg(name));
         return fail(Error::Kind::Unavailable,
-                    Tr::tr("%1 did not finish in %n second(s).", nullptr, int(limit.count())).arg(name));
+                    Tr::tr("%1 did not finish in %n second(s).", nullptr, static_cast<int>(limit.count())).arg(name));
     }
     if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
         const QString lastWords = QString::fromUtf8(process.readAllStandardError()).trimmed().section('\n', -4);

@@ -12,7 +12,7 @@ qsizetype editDistance(QStringView from, QStringView to)
 {
     QList<qsizetype> older;
     QList<qsizetype> previous(to.size() + 1);
-    std::iota(previous.begin(), previous.end(), 0);
+    std::ranges::iota(previous, 0);
     for (qsizetype i = 1; i <= from.size(); ++i) {
         QList<qsizetype> row{i};
         for (qsizetype j = 1; j <= to.size(); ++j) {

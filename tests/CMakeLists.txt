@@ -55,7 +55,7 @@ kindling_test(gui/charts USES kindling_gui)
 kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
 kindling_test(gui/playground USES kindling_gui)
 
-foreach(name checkpoints fixes probe train_script virtual_gpu)
+foreach(name checkpoints fixes gpu_comparison probe train_script virtual_gpu)
     add_test(NAME python/${name}
         COMMAND ${KINDLING_RUNTIME}/bin/python -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
     set_tests_properties(python/${name} PROPERTIES ENVIRONMENT "KINDLING_BUILD=${PROJECT_BINARY_DIR};${test_environment}")

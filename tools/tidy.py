@@ -28,14 +28,14 @@ class Unit:
 
 
 def read_unit(entry: dict[str, str]) -> Unit:
-    flags, precompiled = [], None
+    flags, precompiled = ["-w"], None  # the compiler's warnings are the build's business
     words = iter(shlex.split(entry["command"])[1:])
     for word in words:
         if word == "-include":
             precompiled = next(words)
         elif word in ("-o", "-c", "-x"):
             next(words)
-        elif word not in ("-Winvalid-pch", "-Werror"):  # the compiler's warnings are the build's business
+        elif not word.startswith("-W"):
             flags.append(word)
     return Unit(Path(entry["file"]).resolve(), tuple(flags), precompiled)
 

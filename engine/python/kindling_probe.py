@@ -21,6 +21,7 @@ import runpy
 import sys
 import time
 import traceback
+import weakref
 from collections.abc import Iterable, Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -59,7 +60,7 @@ class Probe:
         self.process = os.getpid()
         self.broken = False
         self.torch: Any = None
-        self.optimizers: list[Any] = []
+        self.optimizers: weakref.WeakSet[Any] = weakref.WeakSet()  # watching must not keep their memory alive
         self.started = False
         self.steps = 0
         self.steps_seen = 0
@@ -70,7 +71,7 @@ class Probe:
         self.trace: list[dict[str, Any]] = []
         self.last_trace = 0.0
         self.peak: dict[str, Any] = {"allocated": 0}
-        self.resting_bytes = 0
+        self.at_rest: dict[str, Any] | None = None  # between steps
 
     def safely(self, action: Callable[..., None], *arguments: Any) -> None:
         if self.broken or os.getpid() != self.process:  # DataLoader workers inherit the hooks
@@ -138,7 +139,7 @@ class Probe:
             ("weights", gpu_bytes(parameters)),
             ("optimizer", gpu_bytes(value for state in states for value in state.values())),
             ("gradients", gpu_bytes(tensor.grad for tensor in parameters)),
-            ("other", allocated if phase == "step" else self.resting_bytes),
+            ("other", allocated if phase == "step" or not self.at_rest else self.at_rest["bytes"]["other"]),
             ("activations", allocated),
         ):
             sizes[kind] = min(size, allocated - sum(sizes.values()))
@@ -169,14 +170,17 @@ class Probe:
         if self.trace:
             self.last_trace = time.monotonic()
             latest = {moment["phase"]: moment for moment in self.trace}  # of the last batch, if it accumulates
-            for moment in latest.values():
+            opening = [{**self.at_rest, "phase": "forward", "progress": 0.0}] if self.at_rest else []
+            for moment in [*opening, *latest.values()]:
                 self.write("memory", step=step, traced=True, **moment)
             self.trace.clear()
 
     # Steps
 
     def optimizer_made(self, optimizer: Any) -> None:
-        self.optimizers.append(optimizer)
+        self.optimizers.add(optimizer)
+        if self.on_gpu():
+            self.at_rest = self.moment(self.torch.cuda.memory_allocated(), 0.0)
         self.step_began = time.perf_counter()
 
     def step_done(self) -> None:
@@ -191,9 +195,9 @@ class Probe:
         if self.virtual_gpu and self.on_gpu():
             estimate = self.virtual_gpu.counters()["estimated_seconds"]
             step["estimated_seconds"], self.estimate_so_far = estimate - self.estimate_so_far, estimate
-        if self.trace and self.optimizers:
-            self.resting_bytes = self.trace[-1]["bytes"]["other"]
+        latest = self.trace[-1] if self.trace and self.optimizers else self.at_rest
         self.report_memory(self.steps)
+        self.at_rest = latest
         self.unreported_step = step  # its loss is usually printed next
         self.step_began = time.perf_counter()
 

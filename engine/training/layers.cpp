@@ -14,7 +14,7 @@ void initialiseUniform(const at::Tensor &weight, const at::Tensor &bias)
 {
     const double rootOfFanIn = std::sqrt(static_cast<double>(weight[0].numel()));
     const double gain = std::sqrt(2.0 / (1 + std::pow(std::sqrt(5.0), 2)));
-    const double bound = std::sqrt(3.0) * (gain / rootOfFanIn);
+    const double bound = std::numbers::sqrt3 * (gain / rootOfFanIn);
     weight.uniform_(-bound, bound);
     if (bias.defined())
         bias.uniform_(-1 / rootOfFanIn, 1 / rootOfFanIn);

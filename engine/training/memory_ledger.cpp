@@ -35,6 +35,14 @@ std::vector<MemoryEvent> thinned(std::span<const MemoryEvent> moments)
     return trace;
 }
 
+/// A path that ends in a position, such as "1.0", says nothing of what the layer is.
+std::string nameForPeople(const std::string &path, const std::string &type)
+{
+    if (path.empty())
+        return type;
+    return std::isdigit(path[path.rfind('.') + 1]) != 0 ? path + " (" + type + ')' : path;
+}
+
 } // namespace
 
 MemoryLedger::MemoryLedger(const Device &device)
@@ -186,11 +194,10 @@ LayersEvent MemoryLedger::layersAt(std::size_t entry, const Layer &model) const
 
     LayersEvent event;
     for (const auto &module : model.named_modules()) {
-        const std::string &type = module.value()->name();
         if (const BytesByKind &bytes = held[module.value().get()]; bytes.total() > 0)
-            event.layers.push_back({module.key().empty() ? type : module.key() + " (" + type + ')', bytes});
+            event.layers.push_back({nameForPeople(module.key(), module.value()->name()), bytes});
     }
-    event.layers.push_back({"Batch, loss, temporaries and workspaces", held[nullptr]});
+    event.layers.push_back({"Outside any layer", held[nullptr]});
     return event;
 }
 

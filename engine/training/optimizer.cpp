@@ -30,7 +30,7 @@ std::vector<at::Tensor> Optimizer::gradients() const
 
 void Optimizer::step()
 {
-    const at::NoGradGuard noGrad;
+    const at::AutoDispatchBelowADInplaceOrView noAutograd; // the step's graph is gone, so nothing needs to know
     if (m_averages.empty())
         createState();
     ++m_steps;

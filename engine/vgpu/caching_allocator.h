@@ -64,7 +64,7 @@ private:
     Pool m_largePool;
     Counters m_counters;
     std::int64_t m_limit = 0;
-    Address m_nextSegment = Address(1) << 56; // beyond any real pointer
+    Address m_nextSegment = Address{1} << 56; // beyond any real pointer
 };
 
 } // namespace kindling::vgpu

@@ -11,11 +11,10 @@
 namespace kindling::vgpu {
 namespace {
 
-// How much slower than its peak rate a card does each kind of work. Three are fitted to published ResNet-50
+// How much slower than its peak rate a card does each kind of work. The first two are fitted to published ResNet-50
 // throughputs, for all cards at once: `./dev bench estimate` repeats the fit. The other two are assumed.
-constexpr double convolutionSlowdown = 1.3;
-constexpr double memorySlowdown = 1.3;
-constexpr double transposeSlowdown = 1.3;
+constexpr double memorySlowdown = 1.50;
+constexpr double transposeSlowdown = 1.19;
 constexpr double matrixSlowdown = 1.4;
 constexpr double launchSeconds = 10e-6;
 
@@ -31,15 +30,19 @@ struct Demand
 std::mutex workMutex;
 Work totalWork;
 
+double secondsToMove(double bytes)
+{
+    return bytes / (settings().card.gigabytesPerSecond * 1e9);
+}
+
 void add(const Demand &demand)
 {
-    const double bytesPerSecond = settings().card.gigabytesPerSecond * 1e9;
-    const double traffic = demand.bytes / bytesPerSecond;
+    const double traffic = secondsToMove(demand.bytes);
     const std::scoped_lock lock(workMutex);
     totalWork.matrixProducts += demand.matrixSeconds;
     totalWork.convolutions += demand.convolutionSeconds;
     totalWork.memoryTraffic += traffic;
-    totalWork.transposes += demand.transposedBytes / bytesPerSecond;
+    totalWork.transposes += secondsToMove(demand.transposedBytes);
     totalWork.launches += std::max(0.0, launchSeconds - traffic - demand.matrixSeconds - demand.convolutionSeconds);
 }
 
@@ -93,7 +96,8 @@ void takeCublasWorkspace()
         workspace = DeviceMemory::instance().workspace(settings().card.cublasWorkspaceBytes());
 }
 
-/// One pass of a convolution: forward, the input's gradient, or the weight's.
+/// One pass of a convolution: forward, the input's gradient, or the weight's. Its kernel computes while it reads, so
+/// only the slower of the two counts.
 void addConvolution(Demand &demand, const at::Tensor &input, const at::Tensor &weight, const at::Tensor &output,
                     bool transposed)
 {
@@ -101,13 +105,14 @@ void addConvolution(Demand &demand, const at::Tensor &input, const at::Tensor &w
     const std::int64_t perElement = weight.numel() / std::max<std::int64_t>(1, weight.size(0));
     const double operations = 2.0 * static_cast<double>((transposed ? input : output).numel() * perElement);
     const std::int64_t bytes = bytesOf(input) + bytesOf(weight) + bytesOf(output);
-    demand.convolutionSeconds += secondsFor(operations, input.scalar_type(), tf32);
-    demand.bytes += static_cast<double>(bytes);
+    demand.convolutionSeconds +=
+        std::max(secondsFor(operations, input.scalar_type(), tf32), secondsToMove(static_cast<double>(bytes)));
 
     // Tensor cores read channels last. For any other layout, cuDNN transposes all three tensors in a workspace.
     const bool tensorCores = hasTensorCoresFor(input.scalar_type()) || (tf32 && input.scalar_type() == at::kFloat);
     if (tensorCores && !isChannelsLast(input, weight)) {
-        demand.transposedBytes += static_cast<double>(bytes);
+        // Such kernels are held up by each element rather than each byte: half precision is no quicker than fp32.
+        demand.transposedBytes += 4.0 * static_cast<double>(input.numel() + weight.numel() + output.numel());
         DeviceMemory::instance().workspaceIfRoom(bytes);
     }
 }
@@ -209,7 +214,7 @@ void chargeCopy(const at::Tensor &destination, const at::Tensor &source)
 
 double Work::estimatedSeconds() const
 {
-    return (matrixProducts * matrixSlowdown) + (convolutions * convolutionSlowdown) + (memoryTraffic * memorySlowdown)
+    return (matrixProducts * matrixSlowdown) + convolutions + (memoryTraffic * memorySlowdown)
            + (transposes * transposeSlowdown) + launches;
 }
 

@@ -20,7 +20,7 @@ namespace {
 void keepFreedMemory()
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 * mebibyte); // the most that it allows
+    mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, gibibyte);
 #endif
 }

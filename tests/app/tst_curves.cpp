@@ -15,7 +15,7 @@ private slots:
     void aShortRunKeepsEveryPoint()
     {
         Curve curve;
-        for (const auto &[step, value] : {std::pair{1, 3.0}, {2, double(NAN)}, {3, 1.0}})
+        for (const auto &[step, value] : {std::pair{1, 3.0}, {2, std::nan("")}, {3, 1.0}})
             curve.append(step, value);
         QCOMPARE(curve.points(), QList<QPointF>({{1, 3}, {3, 1}}));
     }

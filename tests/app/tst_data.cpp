@@ -29,7 +29,7 @@ void writeCifarLookalike(const Sandbox &sandbox, const DataSet &set)
     QByteArray batch;
     for (int record = 0; record < 10'000; ++record) {
         QByteArray pixels(3072, '\0');
-        std::fill_n(pixels.begin() + (qsizetype(300) * (record % 10)), 300, '\xFF');
+        std::fill_n(pixels.begin() + (qsizetype{300} * (record % 10)), 300, '\xFF');
         batch += static_cast<char>(record % 10) + pixels;
     }
     for (const QString &name : set.fileNames())

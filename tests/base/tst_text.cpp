@@ -35,7 +35,7 @@ private slots:
     {
         QCOMPARE(formatBytes(512), "512 B");
         QCOMPARE(formatBytes(256 << 20), "256 MiB");
-        QCOMPARE(formatBytes(qint64(45500) << 20), "44.4 GiB");
+        QCOMPARE(formatBytes(qint64{45500} << 20), "44.4 GiB");
         QCOMPARE(formatBytes(-1536), "-1.50 KiB");
         QCOMPARE(formatSeconds(0.00041), "0.41 ms");
         QCOMPARE(formatSeconds(0.9999), "1.00 s");

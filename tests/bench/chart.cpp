@@ -32,8 +32,7 @@ int main(int argc, char *argv[])
     for (int round = 0; round < 41; ++round) {
         QElapsedTimer timer;
         timer.start();
-        const RunSnapshot snapshot = run;
-        for (const gui::ChartSpec &spec : {gui::charts::loss({&snapshot}), gui::charts::memoryOverRun({&snapshot})}) {
+        for (const gui::ChartSpec &spec : {gui::charts::loss({&run}), gui::charts::memoryOverRun({&run})}) {
             chart.setSpec(spec);
             QApplication::processEvents();
             chart.grab();

@@ -89,6 +89,7 @@ def steps():
             lambda knobs=knobs: step_seconds(knobs, "cpu"),
             lambda script=script: script_step_seconds(script),
             0.7 if model == "mlp" else 1.05,
+            rounds=9 if model == "mlp" else 3,
         )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy
 
 CASES = json.loads(Path(__file__).with_name("published_throughput.json").read_text())
-FITTED = ("convolutions", "memory_traffic", "transposes")
+FITTED = ("memory_traffic", "transposes")
 
 # Runs a train.py, and prints the virtual GPU's account of its last step.
 ACCOUNTANT = """
@@ -42,7 +42,7 @@ def work_of(case, export, build):
 
 
 def unfitted(work):
-    return work["launches"] + work["matrix_products"]
+    return work["launches"] + work["matrix_products"] + work["convolutions"]
 
 
 def fit(pairs):

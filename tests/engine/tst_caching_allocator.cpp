@@ -26,7 +26,7 @@ private slots:
         QTest::addColumn<std::int64_t>("request");
         QTest::addColumn<std::int64_t>("allocated");
         QTest::addColumn<std::int64_t>("reserved");
-        QTest::newRow("rounds to 512") << std::int64_t(1) << std::int64_t(512) << 2 * mebibyte;
+        QTest::newRow("rounds to 512") << std::int64_t{1} << std::int64_t{512} << 2 * mebibyte;
         QTest::newRow("the largest small one") << mebibyte << mebibyte << 2 * mebibyte;
         QTest::newRow("the smallest large one") << mebibyte + 1 << mebibyte + 512 << 20 * mebibyte;
         QTest::newRow("a segment of its own") << 10 * mebibyte << 10 * mebibyte << 10 * mebibyte;

@@ -43,7 +43,7 @@ private slots:
         window.picture("playground");
 
         window.openTab("Layers");
-        QCOMPARE(window.get<QTreeWidget>("layers").topLevelItem(0)->text(0), "conv1 (Conv2d)");
+        QCOMPARE(window.get<QTreeWidget>("layers").topLevelItem(0)->text(0), "conv1");
         window.picture("layers");
 
         window.openTab("Fixes");

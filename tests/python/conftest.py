@@ -9,7 +9,9 @@ import pytest
 
 BUILD = Path(os.environ.get("KINDLING_BUILD", Path(__file__).parents[2] / "build"))
 
-TINY_GPT = "model=gpt model_options.width=32 model_options.depth=2 model_options.vocabulary=50 model_options.sequence_length=16"
+TINY_GPT = "model=gpt " + " ".join(
+    f"model_options.{size}" for size in ("width=32", "depth=2", "vocabulary=50", "sequence_length=16")
+)
 TINY_RESNET = "model=resnet18 model_options.image_size=40"
 
 

@@ -24,6 +24,11 @@ def test_reads_steps_and_the_printed_loss(kindling):
     assert sum(run["at_peak"].values()) == run["peak_allocated_bytes"]
 
 
+def test_watching_keeps_nothing_alive(kindling):
+    run = kindling.script(LOOP + "    del model, optimizer\n    print('left', torch.cuda.memory_allocated())")
+    assert f"left {2 * 8_519_680}\n" in run["log"]  # cuBLAS's two workspaces
+
+
 def test_on_the_cpu_there_is_no_gpu(kindling):
     run = kindling.script(LOOP, on="cpu")
     assert run["device"]["kind"] == "cpu"

@@ -16,8 +16,8 @@
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString searchedText = (text);                                                                           \
-        const QString wantedPart = (part);                                                                             \
+        const QString &searchedText = (text);                                                                          \
+        const QString &wantedPart = (part);                                                                            \
         QVERIFY2(searchedText.contains(wantedPart), qPrintable('"' + wantedPart + "\" is not in: " + searchedText));   \
     } while (false)
 

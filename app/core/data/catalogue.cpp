@@ -10,7 +10,7 @@
 namespace kindling {
 namespace {
 
-constexpr qint64 largestFile = qint64(1) << 50;
+constexpr qint64 largestFile = qint64{1} << 50;
 
 Result<QList<DataSet::File>> readFiles(const YamlNode &node)
 {

@@ -78,7 +78,7 @@ private:
 
     Result<Fix> halveBatch() const
     {
-        const Fix fix{
+        Fix fix{
             .id = "halve-batch", .title = Tr::tr("Halve the batch"), .note = Tr::tr("The batch cannot be smaller.")};
         if (!isAllowedBatch(m_experiment.batchSize / 2))
             return fix;
@@ -102,7 +102,7 @@ private:
             if (size * pieces != m_experiment.batchSize || !isAllowedBatch(size) || (fix.applicable && size > maxBatch))
                 continue;
             KINDLING_ASSIGN(
-                const Fix tried,
+                Fix tried,
                 measured(fix, {{"batch_size", size}, {"accumulation_steps", m_experiment.accumulationSteps * pieces}},
                          price, m_card));
             if (tried.fits == true)
@@ -115,7 +115,7 @@ private:
 
     Result<Fix> mixedPrecision() const
     {
-        const Fix fix{.id = "mixed-precision", .title = Tr::tr("Mixed precision"), .note = Tr::tr("It is on already.")};
+        Fix fix{.id = "mixed-precision", .title = Tr::tr("Mixed precision"), .note = Tr::tr("It is on already.")};
         if (m_experiment.precision != Precision::Fp32)
             return fix;
         if (m_card.hasBf16TensorCores())
@@ -127,9 +127,9 @@ private:
 
     Result<Fix> activationCheckpointing() const
     {
-        const Fix fix{.id = "activation-checkpointing",
-                      .title = Tr::tr("Activation checkpointing"),
-                      .note = Tr::tr("It is on already.")};
+        Fix fix{.id = "activation-checkpointing",
+                .title = Tr::tr("Activation checkpointing"),
+                .note = Tr::tr("It is on already.")};
         if (m_experiment.activationCheckpointing)
             return fix;
         return measured(fix, {{"activation_checkpointing", true}},

@@ -9,8 +9,8 @@
 namespace kindling {
 namespace {
 
-/// CPU kernels take scratch space that a card is not charged for.
-constexpr double scratchAllowance = 1.25;
+/// CPU kernels take scratch space that a card is not charged for, and the heap has gaps.
+constexpr double scratchAllowance = 1.5;
 
 double batchBytes(const Experiment &experiment)
 {

@@ -42,7 +42,7 @@ Result<RunSnapshot> predictUnlimited(Experiment experiment, Card card, const std
 {
     experiment.memoryCapMib = 0;
     experiment.otherProcessMib = 0;
-    card.memoryBytes = std::int64_t(1) << 60;
+    card.memoryBytes = std::int64_t{1} << 60;
     return predict(experiment, card, stop);
 }
 

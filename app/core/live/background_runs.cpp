@@ -13,7 +13,7 @@ BackgroundRuns::~BackgroundRuns()
 Result<QString> BackgroundRuns::start(const RunRequest &request)
 {
     KINDLING_ASSIGN(ClaimedRun run, Workbench::prepare(request));
-    const QString id = run.folder.id();
+    QString id = run.folder.id();
     drive(std::move(run));
     return id;
 }

@@ -37,7 +37,7 @@ public:
         if (!m_record.submission.accepted) {
             if (m_folder.isCancelRequested())
                 return FinishedEvent{.status = Status::Cancelled, .cause = "cancelled"};
-            if (const auto refusal = refuseIfTooLargeForHost())
+            if (auto refusal = refuseIfTooLargeForHost())
                 return refusal;
             KINDLING_TRY(submit());
         }
@@ -70,7 +70,7 @@ private:
     {
         if (m_record.submission.token.isEmpty() || m_record.submission.accepted)
             return {};
-        KINDLING_ASSIGN(const auto job, m_cluster.scheduler->find(m_record.submission.token));
+        KINDLING_ASSIGN(auto job, m_cluster.scheduler->find(m_record.submission.token));
         return job ? accept(job->id) : Result<>();
     }
 
@@ -140,7 +140,7 @@ private:
     {
         for (bool cancelled = false;;) {
             // The state first: if it says that the job has ended, the files read after it are complete.
-            KINDLING_ASSIGN(const auto job, m_cluster.scheduler->find(m_record.submission.token));
+            KINDLING_ASSIGN(auto job, m_cluster.scheduler->find(m_record.submission.token));
             KINDLING_TRY(
                 m_remote.mirror("slurm-" + jobId() + ".out", m_folder.logFile(), m_record.submission.logStart));
             KINDLING_TRY(m_remote.mirror("events-" + jobId() + ".jsonl", m_folder.eventsFile(),

@@ -160,8 +160,10 @@ private:
         const QPointF right = toScene(m_spec.x.maximum, limit.y);
         painter.setPen(QPen(Theme::colours().text, 1.2));
         painter.drawLine(left, right);
-        painter.drawText(QRectF(right - QPointF(400, 22), right - QPointF(0, 2)), Qt::AlignRight | Qt::AlignBottom,
-                         limit.label);
+        const bool refusalIsOnRight =
+            m_spec.refusal && m_spec.refusal->x > std::midpoint(m_spec.x.minimum, m_spec.x.maximum);
+        painter.drawText(QRectF(left - QPointF(-4, 22), right - QPointF(0, 2)), limit.label,
+                         QTextOption((refusalIsOnRight ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignBottom));
     }
 
     void drawRefusal(QPainter &painter, const ChartSpec::Refusal &refusal) const

@@ -83,7 +83,8 @@ QString whyEmpty(const Runs &runs, const QString &beforeAnyRun, const QString &o
 
 void markRefusal(ChartSpec &spec, const OutOfMemoryEvent &refusal, const MemoryEvent &last)
 {
-    const auto held = static_cast<double>(last.allocated);
+    // New memory must come on top of all that is reserved: the gaps in that were each too small.
+    const auto held = static_cast<double>(last.reserved.value_or(last.allocated));
     const auto capacity = spec.limit ? spec.limit->y : held;
     spec.refusal = {.x = std::min(positionOf(last), 0.96),
                     .from = held,
@@ -120,6 +121,13 @@ ChartSpec memoryInStep(const RunSnapshot *run)
             edge[index].ry() +=
                 static_cast<double>(trace[std::min(index, trace.size() - 1)].bytes.value_or(BytesByKind()).*kind.bytes);
         spec.series << ChartSpec::Series{kind.label, kind.colour, Style::Stacked, edge};
+    }
+
+    if (outOfMemory) {
+        ChartSpec::Series &reserved =
+            spec.series.emplace_back(Tr::tr("Reserved"), Theme::colours().text, Style::Dotted);
+        for (const MemoryEvent &moment : trace)
+            reserved.points << QPointF(positionOf(moment), static_cast<double>(moment.reserved.value_or(0)));
     }
 
     // Against a card that is nearly empty, the stack would be too thin to read.

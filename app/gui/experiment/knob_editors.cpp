@@ -116,8 +116,7 @@ KnobEditor plainReadout()
 std::vector<Json> batchStops()
 {
     std::vector<Json> stops;
-    for (std::int64_t size = 1; size <= 16384;
-         size += std::max<std::int64_t>(1, std::bit_floor<std::uint64_t>(size) / 4))
+    for (unsigned size = 1; size <= 16384; size += std::max(1U, std::bit_floor(size) / 4))
         stops.emplace_back(size);
     return stops;
 }

@@ -29,8 +29,8 @@ std::pair<QString, QList<Block>> titleAndBody(const Block &div)
 {
     static const QRegularExpression heading(R"(\A#{1,6} +(.*?)[ #]*\n)");
     QList<Block> body = div.children;
-    const QRegularExpressionMatch match =
-        heading.match(body.value(0).type == Block::Type::Markdown ? body.value(0).text : QString());
+    const Block first = body.value(0);
+    const QRegularExpressionMatch match = heading.match(first.type == Block::Type::Markdown ? first.text : QString());
     if (!match.hasMatch())
         return {defaultTitle(div.kind), body};
     body.first().text.remove(0, match.capturedEnd());

@@ -10,7 +10,7 @@ namespace {
 QString figuresOf(const Fix &fix)
 {
     QStringList parts{FixesView::tr("Peak %1").arg(formatBytes(fix.peakAllocatedBytes.value_or(0)))};
-    if (const qint64 saved = fix.savedBytes.value_or(0); saved != 0)
+    if (const qint64 saved = fix.savedBytes.value_or(0); 100 * std::abs(saved) > fix.peakAllocatedBytes)
         parts << (saved > 0 ? FixesView::tr("saves %1") : FixesView::tr("adds %1")).arg(formatBytes(std::abs(saved)));
     if (fix.timeRatio)
         parts << FixesView::tr("%1× the time, estimated").arg(*fix.timeRatio, 0, 'f', 2);

@@ -62,7 +62,7 @@ QString styleSheetOf(const Colours &colours)
     QString sheet = readText(installation::resource("theme.qss")).value_or("");
     for (const auto &[name, colour] : names.asKeyValueRange())
         sheet.replace('@' + name, colour.name());
-    return sheet;
+    return sheet.replace("@icons", installation::resource("icons"));
 }
 
 } // namespace

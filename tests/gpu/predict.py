@@ -1,0 +1,39 @@
+"""predict.py BIN FILE: writes the virtual GPU's predictions for every model on every card."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from worker import carry_out
+
+# Small enough for an 8 GB card.
+BATCH_SIZES = {"mlp": 256, "cnn": 512, "wide-mlp": 512, "resnet18": 128, "resnet50": 48, "resnet152": 24, "gpt": 1}
+EXPERIMENTS = [
+    *(
+        {"model": model, "batch_size": size, "precision": p}
+        for model, size in BATCH_SIZES.items()
+        for p in ("fp32", "fp16")
+    ),
+    {"model": "resnet50", "batch_size": 96, "precision": "bf16", "channels_last": True},
+    {"model": "resnet50", "batch_size": 48, "activation_checkpointing": True},
+    {"model": "gpt", "batch_size": 2, "precision": "bf16", "activation_checkpointing": True, "accumulation_steps": 2},
+]
+
+
+def predict(worker, card, experiments):
+    def one(experiment):
+        order = {"experiment": {**experiment, "steps": 3}, "device": "virtual", "card": card, "dry": True}
+        return {"experiment": experiment, **carry_out(worker, order)}
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return {"card": card, "runs": list(pool.map(one, experiments))}
+
+
+if __name__ == "__main__":
+    programs = Path(sys.argv[1])
+    cards = json.loads(subprocess.check_output([programs / "kindling", "cards", "--json"]))["cards"]
+    predictions = [predict(programs / "kindling-worker", card, EXPERIMENTS) for card in cards if card["id"] != "toy"]
+    Path(sys.argv[2]).write_text(json.dumps(predictions))
