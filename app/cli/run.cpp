@@ -13,6 +13,7 @@ Result<Exit> run(const Invocation &invocation)
     KINDLING_ASSIGN(request.resources, readResources(invocation));
     KINDLING_ASSIGN(request.stopAfter, readStopAfter(invocation));
     request.dry = invocation.has("--dry");
+    request.preflight = !invocation.has("--no-preflight");
     request.arguments = invocation.passedOn;
     KINDLING_ASSIGN(ClaimedRun prepared, Workbench::prepare(request));
     return driveAndReport(std::move(prepared), invocation);
@@ -27,6 +28,7 @@ Subcommand runCommand()
         {"FILE", Required, {}, Tr::tr("An experiment (.yaml), or a script (.py) with its arguments after --")},
         {"--on", Optional, "PLACE", Tr::tr("cpu, cuda, virtual:CARD or cluster:NAME")},
         {"--dry", Flag, {}, Tr::tr("Follow shapes and memory on a virtual GPU, without the arithmetic")},
+        {"--no-preflight", Flag, {}, Tr::tr("Start it without checking that this computer has the RAM")},
         setArgument()};
     return {"run", Tr::tr("Run an experiment or a script"), own + drivingArguments() + resourceArguments(), run};
 }

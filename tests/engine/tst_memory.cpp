@@ -158,6 +158,13 @@ private slots:
         QCOMPARE(run.status, 1);
         QCOMPARE(run.text("cause"), "host-oom");
         VERIFY_CONTAINS(run.text("message"), "--dry");
+
+        // Unchecked, an input of petabytes is refused by the system instead.
+        const Answer unchecked =
+            runExperiment("model=cnn batch_size=1000000 accumulation_steps=1000 model_options.image_size=2048", "cpu",
+                          {"--no-preflight"});
+        QCOMPARE(unchecked.text("cause"), "host-oom");
+        VERIFY_CONTAINS(unchecked.text("message"), "can't allocate memory");
     }
 };
 

@@ -14,12 +14,7 @@
         QVERIFY2(checkedResult, checkedResult ? "" : qPrintable(checkedResult.error().text()));                        \
     } while (false)
 
-#define VERIFY_CONTAINS(text, part)                                                                                    \
-    do {                                                                                                               \
-        const QString &searchedText = (text);                                                                          \
-        const QString &wantedPart = (part);                                                                            \
-        QVERIFY2(searchedText.contains(wantedPart), qPrintable('"' + wantedPart + "\" is not in: " + searchedText));   \
-    } while (false)
+#define VERIFY_CONTAINS(text, part) VERIFY_OK(kindling::testing::search(text, part))
 
 /// |actual - expected| is at most `share` of expected.
 #define VERIFY_CLOSE(actual, expected, share)                                                                          \
@@ -34,6 +29,11 @@
 #define COMPARE_JSON(actual, ...) QCOMPARE(kindling::toText(actual), kindling::toText(kindling::Json(__VA_ARGS__)))
 
 namespace kindling::testing {
+
+inline Result<> search(const QString &text, const QString &part)
+{
+    return text.contains(part) ? Result<>() : fail(Error::Kind::NotFound, '"' + part + "\" is not in: " + text);
+}
 
 template<typename T>
 QString errorOf(const Result<T> &result)

@@ -26,7 +26,7 @@ Result<QString> renderTrainScript(const Experiment &experiment, std::optional<qi
         {"per_step", accumulates ? "SAMPLES_PER_STEP" : "BATCH_SIZE"},
         {"stack", experiment.activationCheckpointing ? "Checkpointed" : "nn.Sequential"},
         {"layout", experiment.usesChannelsLast() ? ", memory_format=torch.channels_last" : ""},
-        {"dtype", experiment.precision == Precision::Bf16 ? "torch.bfloat16" : "torch.float16"},
+        {"dtype", experiment.precision == Precision::Bf16 ? "torch.bfloat16" : "half"},
     });
     return renderTemplate(installation::pythonFile("templates/train.py.j2"), values);
 }

@@ -46,6 +46,7 @@ struct RunRecord
     std::optional<QString> script; ///< the student's file, where it lies
     QStringList arguments;
     std::optional<qint64> stopAfter;
+    bool preflight = true; ///< check first that it can work
     std::optional<slurm::Resources> resources;
     Submission submission;
 
@@ -71,6 +72,7 @@ struct RunRecord
         field("script", self.script);
         field("arguments", self.arguments);
         field("stop_after", self.stopAfter);
+        field("preflight", self.preflight);
         field("resources", self.resources);
         field("submission", self.submission);
     }

@@ -130,7 +130,7 @@ std::optional<FinishedEvent> refuseIfTooLarge(const RunRecord &record, const std
                                               const std::stop_token &stop)
 {
     const auto available = availableHostBytes();
-    if (record.dry || !record.experiment || !available)
+    if (record.dry || !record.preflight || !record.experiment || !available)
         return std::nullopt;
     // If the sizing itself fails, the run goes ahead and shows what is wrong.
     const auto needed = hostBytesBeyond(*available, *record.experiment, card, stop).value_or(std::nullopt);

@@ -15,6 +15,7 @@ struct RunRequest
     Place place;
     bool dry = false;
     std::optional<qint64> stopAfter;
+    bool preflight = true;
     slurm::Resources resources;
 
     /// From an experiment (.yaml) or a script (.py). `overrides` are KEY=VALUE, for an experiment.

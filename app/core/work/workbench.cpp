@@ -47,6 +47,7 @@ Result<ClaimedRun> Workbench::prepare(const RunRequest &request)
                                   .script = request.script,
                                   .arguments = request.arguments,
                                   .stopAfter = request.stopAfter,
+                                  .preflight = request.preflight,
                                   .resources = onCluster ? std::optional(request.resources) : std::nullopt}));
     return run;
 }
