@@ -59,6 +59,8 @@ int main(int argc, char *argv[])
     QStringList words;
     for (const char *word : std::span(argv, argc).subspan(1))
         words << QString::fromUtf8(word);
+    if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_CTYPE"))
+        qputenv("LC_CTYPE", "C.UTF-8"); // Qt would choose it too, with four lines of complaint
     int onlyName = 1;
     const QCoreApplication application(onlyName, argv);
 
