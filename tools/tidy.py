@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import shlex
 import subprocess
 import sys
@@ -73,6 +74,8 @@ def tidy(unit: Unit, precompiled: dict[str | None, Path]) -> bool:
 
 def main() -> int:
     build, parts = Path(sys.argv[1]).resolve(), sys.argv[2:]
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]  # clang holds Torch's thousands of headers open
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     units = read_units(build)
     sources = [unit for unit in own_sources(build, units) if not parts or any(p in str(unit.file) for p in parts)]
     wanted = {unit.precompiled for unit in sources}
