@@ -24,8 +24,14 @@ QString defaultTitle(const QString &kind)
     return titles.value(kind);
 }
 
+struct Titled
+{
+    QString title;
+    QList<Block> body;
+};
+
 /// A div's first heading is its title.
-std::pair<QString, QList<Block>> titleAndBody(const Block &div)
+Titled titleAndBody(const Block &div)
 {
     static const QRegularExpression heading(R"(\A#{1,6} +(.*?)[ #]*\n)");
     QList<Block> body = div.children;
