@@ -44,6 +44,16 @@ QString runtime(const QString &path)
     return QDir(underPrefix("share/kindling/runtime")).canonicalPath() + '/' + path;
 }
 
+QString cudaRuntime(const QString &path)
+{
+    return underPrefix("share/kindling/runtime-cuda/" + path);
+}
+
+QString addedPackages()
+{
+    return home("python");
+}
+
 QString home(const QString &path)
 {
     QString folder = qEnvironmentVariable("KINDLING_HOME");

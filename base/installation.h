@@ -16,6 +16,12 @@ QString builtInCourse();
 /// A file of the environment that holds Python, OpenSSH and Lmod.
 QString runtime(const QString &path);
 
+/// The same for the environment with CUDA's PyTorch, which may not have been made.
+QString cudaRuntime(const QString &path);
+
+/// Where the packages go that a student adds to Python: its PYTHONUSERBASE.
+QString addedPackages();
+
 /// All that the user has stored: KINDLING_HOME, or the system's usual place.
 QString home(const QString &path = {});
 

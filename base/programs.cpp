@@ -21,7 +21,8 @@ void configure(QProcess &process, const Command &command)
     process.setArguments(command.arguments);
     process.setProcessEnvironment(command.environment);
     process.setWorkingDirectory(command.workingFolder);
-    process.setStandardInputFile(QProcess::nullDevice());
+    if (!command.takesInput)
+        process.setStandardInputFile(QProcess::nullDevice());
     using enum QProcess::UnixProcessFlag;
     process.setUnixProcessParameters(CloseFileDescriptors | ResetSignalHandlers);
 }
@@ -36,6 +37,8 @@ std::unexpected<Error> cannotStart(const QProcess &process)
 Result<QByteArray> runProgram(const Command &command, std::chrono::seconds limit, const std::stop_token &stop)
 {
     QProcess process;
+    if (command.onOutput)
+        QObject::connect(&process, &QProcess::readyRead, [&] { command.onOutput(process.readAllStandardOutput()); });
     KINDLING_TRY(startChild(process, command));
     const QString name = QFileInfo(command.program).fileName();
     const QDeadlineTimer deadline(limit);
@@ -94,6 +97,23 @@ QString shellQuote(const QString &text)
     if (harmless.match(text).hasMatch())
         return text;
     return '\'' + QString(text).replace('\'', R"('\'')") + '\'';
+}
+
+QStringList splitWords(const QString &text)
+{
+    static const QRegularExpression piece(R"re((\s+)|'([^']*)'?|"((?:\\.|[^"])*+)"?|\\(.)|(.))re",
+                                          QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression escaped(R"(\\([\\"$`]))");
+    QStringList words;
+    bool inWord = false;
+    for (const QRegularExpressionMatch &match : piece.globalMatch(text)) {
+        if (!std::exchange(inWord, !match.hasCaptured(1)) && inWord)
+            words.emplace_back();
+        if (inWord)
+            words.last() += match.hasCaptured(3) ? match.captured(3).replace(escaped, "\\1")
+                                                 : match.captured(match.lastCapturedIndex());
+    }
+    return words;
 }
 
 bool sleepFor(std::chrono::milliseconds duration, const std::stop_token &stop)

@@ -16,6 +16,8 @@ struct Command
     QStringList arguments;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     QString workingFolder;
+    bool takesInput = false;                      ///< otherwise its standard input is empty
+    std::function<void(QByteArrayView)> onOutput; ///< for runProgram, which then returns none of it
 };
 
 /// Runs a program to its end, and returns what it printed. If it fails, the error quotes its last words.
@@ -32,6 +34,9 @@ Result<> startDetached(const Command &command, const QString &logFile);
 
 /// `text` as one word of a POSIX shell, whatever is in it.
 QString shellQuote(const QString &text);
+
+/// The words that a shell would make of `text`, by its quotes and backslashes. Nothing is expanded.
+QStringList splitWords(const QString &text);
 
 /// False if it was told to stop first.
 bool sleepFor(std::chrono::milliseconds duration, const std::stop_token &stop = {});

@@ -7,7 +7,16 @@
 namespace kindling {
 namespace {
 
-/// Insertions, deletions, substitutions and swaps of neighbours.
+QString initialsOf(const QString &name)
+{
+    QString initials;
+    for (const QString &word : name.split('_', Qt::SkipEmptyParts))
+        initials += word.front();
+    return initials;
+}
+
+} // namespace
+
 qsizetype editDistance(QStringView from, QStringView to)
 {
     QList<qsizetype> older;
@@ -24,16 +33,6 @@ qsizetype editDistance(QStringView from, QStringView to)
     }
     return previous.last();
 }
-
-QString initialsOf(const QString &name)
-{
-    QString initials;
-    for (const QString &word : name.split('_', Qt::SkipEmptyParts))
-        initials += word.front();
-    return initials;
-}
-
-} // namespace
 
 std::optional<QString> matchChoice(const QString &given, const QStringList &choices)
 {

@@ -6,6 +6,9 @@
 
 namespace kindling {
 
+/// Insertions, deletions, substitutions and swaps of neighbours.
+qsizetype editDistance(QStringView from, QStringView to);
+
 /// The choice that `given` is, ignoring letter case.
 std::optional<QString> matchChoice(const QString &given, const QStringList &choices);
 

@@ -40,7 +40,7 @@ cards:
   rtx-4090:
     {name: NVIDIA GeForce RTX 4090, capability: 8.9, memory_mib: 24081, context_mib: 460, multiprocessors: 128,
      bandwidth: 1008, fp32: 82.6, tf32: 82.6, fp16: 165.2}
-  # Invented: so small that real arithmetic reaches a real out-of-memory error in a second.
+  # So small that real arithmetic reaches a real out-of-memory error in a second.
   toy:
     {name: Toy GPU, capability: 8.0, memory_mib: 256, context_mib: 0, multiprocessors: 4,
-     bandwidth: 100, fp32: 1, tf32: 4, fp16: 8}
+     bandwidth: 100, fp32: 1, tf32: 4, fp16: 8, invented: true}

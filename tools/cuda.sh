@@ -22,6 +22,7 @@ build_cuda_worker() {
             echo "$prefix $root" >"$folder/environment"
         fi
         run_ninja "$folder"
+        ln -sfn "$prefix" "$build/share/kindling/runtime-cuda" # its Python runs scripts
     } 9>"$folder/.lock" >&2
 }
 

@@ -25,7 +25,7 @@ struct Invocation
 
 struct Argument
 {
-    enum class Use : std::uint8_t { Required, Optional, Repeated, Flag };
+    enum class Use : std::uint8_t { Required, Several, Optional, Repeated, Flag };
 
     QString name; ///< "FILE" is positional. "--output,-o" goes by its first name
     Use use = Use::Optional;
@@ -47,9 +47,13 @@ Subcommand cancelCommand();
 Subcommand cardsCommand();
 Subcommand collectCommand();
 Subcommand dataCommand();
+Subcommand diagnoseCommand();
 Subcommand exportCommand();
 Subcommand fitCommand();
+Subcommand lintCommand();
+Subcommand packagesCommand();
 Subcommand practiceCommand();
+Subcommand preflightCommand();
 Subcommand resumeCommand();
 Subcommand runCommand();
 Subcommand runsCommand();

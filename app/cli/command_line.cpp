@@ -8,8 +8,9 @@ namespace {
 
 QList<Subcommand> allCommands()
 {
-    return {runCommand(), resumeCommand(), runsCommand(),     collectCommand(), cancelCommand(),
-            fitCommand(), exportCommand(), practiceCommand(), cardsCommand(),   dataCommand()};
+    return {runCommand(),       resumeCommand(), runsCommand(),     collectCommand(), cancelCommand(),
+            preflightCommand(), fitCommand(),    diagnoseCommand(), lintCommand(),    exportCommand(),
+            practiceCommand(),  cardsCommand(),  dataCommand(),     packagesCommand()};
 }
 
 std::string firstName(const Argument &argument)
@@ -24,6 +25,10 @@ void describe(CLI::App &parser, const Subcommand &command)
         const std::string help = argument.help.toStdString();
         if (argument.use == Argument::Use::Flag) {
             parser.add_flag(name)->description(help)->disable_flag_override();
+            continue;
+        }
+        if (argument.use == Argument::Use::Several) {
+            parser.add_option(name)->description(help)->required()->expected(1, -1)->allow_extra_args();
             continue;
         }
         parser.add_option(name)

@@ -43,7 +43,7 @@ Subcommand exportCommand()
     using enum Argument::Use;
     const QList<Argument> own{{"FILE", Required, {}, Tr::tr("An experiment (.yaml)")},
                               {"--output,-o", Required, "DIR", Tr::tr("The folder to write in")},
-                              {"--site", Optional, "SITE", Tr::tr("A site's id, or the path of its profile")},
+                              siteArgument(),
                               setArgument()};
     return {"export", Tr::tr("Write an experiment as train.py and job.sh"), own + resourceArguments(), exportFiles};
 }

@@ -1,35 +1,37 @@
-#include "app/core/fit/fit.h"
 #include "app/cli/resource_options.h"
-#include "app/core/cards/cards.h"
+#include "app/core/fit/script_fit.h"
 #include "app/core/work/run_request.h"
 #include "base/units.h"
 
 namespace kindling::cli {
 namespace {
 
-QStringList rowFor(const Fix &fix)
+QStringList rowFor(const Fix &fix, bool ofScript)
 {
     if (!fix.applicable)
         return {fix.id, "-", "-", "-", "-", fix.note};
     return {fix.id,
             formatBytes(fix.peakAllocatedBytes.value_or(0)),
             formatBytes(fix.savedBytes.value_or(0)),
-            QString::number(fix.timeRatio.value_or(1), 'f', 2) + 'x',
+            fix.timeRatio ? QString::number(*fix.timeRatio, 'f', 2) + 'x' : QString("-"),
             fix.fits == true ? Tr::tr("yes") : Tr::tr("no"),
-            fix.describeChanges()};
+            ofScript ? fix.note : fix.describeChanges()};
 }
 
-Result<Exit> fitExperiment(const Invocation &invocation)
+Result<Exit> fitWork(const Invocation &invocation)
 {
-    KINDLING_ASSIGN(const Experiment experiment,
-                    readExperimentFile(invocation.value("FILE"), invocation.given["--set"]));
-    KINDLING_ASSIGN(const Card card, findCard(invocation.value("--card"), "--card"));
-    KINDLING_ASSIGN(const FitReport report, fit(experiment, card, invocation.interrupt));
+    KINDLING_ASSIGN(const RunRequest work, RunRequest::fromFile(invocation.value("FILE"), invocation.given["--set"]));
+    KINDLING_ASSIGN(const Card card, readCardOption(invocation, std::nullopt));
+    if (work.experiment && (invocation.has("--batch-arg") || !invocation.passedOn.isEmpty()))
+        return fail(Error::Kind::Usage, Tr::tr("--batch-arg, and arguments after --, are for scripts."));
+    const ScriptToFit script{work.script.value_or(""), invocation.passedOn, invocation.value("--batch-arg")};
+    KINDLING_ASSIGN(const FitReport report, work.experiment ? fit(*work.experiment, card, invocation.interrupt)
+                                                            : fit(script, card, invocation.interrupt));
 
     QList<QStringList> rows{
         {Tr::tr("FIX"), Tr::tr("PEAK"), Tr::tr("SAVES"), Tr::tr("TIME (ESTIMATED)"), Tr::tr("FITS"), Tr::tr("CHANGE")}};
     for (const Fix &fix : report.fixes)
-        rows << rowFor(fix);
+        rows << rowFor(fix, !work.experiment);
     invocation.output.result(report, report.describe() + "\n\n" + table(rows));
     return report.fits ? Exit::Success : Exit::Failure;
 }
@@ -39,11 +41,13 @@ Result<Exit> fitExperiment(const Invocation &invocation)
 Subcommand fitCommand()
 {
     return {"fit",
-            Tr::tr("See whether an experiment fits a card, and try the five out-of-memory fixes"),
-            {{"FILE", Argument::Use::Required, {}, Tr::tr("An experiment (.yaml)")},
-             {"--card", Argument::Use::Required, "CARD", Tr::tr("An id from `kindling cards`")},
+            Tr::tr("See whether work fits a card, and try the five out-of-memory fixes"),
+            {workArgument(),
+             cardArgument(),
+             {"--batch-arg", Argument::Use::Optional, "NAME",
+              Tr::tr("The script's option for its batch size: --batch-arg=--batch-size")},
              setArgument()},
-            fitExperiment};
+            fitWork};
 }
 
 } // namespace kindling::cli

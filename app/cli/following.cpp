@@ -1,5 +1,6 @@
 #include "app/cli/following.h"
 
+#include "app/cli/explaining.h"
 #include "app/core/runs/summary.h"
 #include "app/core/work/workbench.h"
 
@@ -28,6 +29,13 @@ Exit report(const RunRecord &record, const Output &output)
 {
     QStringList lines{summary::headline(record), summary::memory(record), summary::speed(record)};
     lines << qt(record.run.notes);
+    if (record.diagnosis) {
+        if (record.run.ranOutOfGpuMemory())
+            lines << record.diagnosis->detail.value_or("");
+        lines << explain(*record.diagnosis);
+    }
+    if (record.wasHeldBack())
+        lines << Tr::tr("With --no-preflight it is submitted all the same.");
     if (record.run.isActive())
         lines = {Tr::tr("It goes on in the background. `kindling collect %1` waits for it.").arg(record.id)};
     lines << Tr::tr("Run %1 is in %2").arg(record.id, record.directory);

@@ -1,6 +1,7 @@
 #include "app/cli/resource_options.h"
 
 #include "app/core/cards/cards.h"
+#include "app/core/preflight/site_check.h"
 
 namespace kindling::cli {
 
@@ -27,6 +28,41 @@ Result<slurm::Resources> readResources(const Invocation &invocation)
                                              YamlNode::fromText(invocation.value(option), option, {})));
     }
     return resources;
+}
+
+Argument siteArgument()
+{
+    return {"--site", Argument::Use::Optional, "SITE",
+            Tr::tr("One of your clusters, a site's id, or the path of a profile")};
+}
+
+Result<std::optional<Site>> readSiteOption(const Invocation &invocation)
+{
+    if (!invocation.has("--site"))
+        return std::nullopt;
+    return findSite(invocation.value("--site"));
+}
+
+Argument cardArgument()
+{
+    return {"--card", Argument::Use::Optional, "CARD",
+            Tr::tr("An id from `kindling cards`. By default the site's, or l40s")};
+}
+
+Result<Card> readCardOption(const Invocation &invocation, const std::optional<Site> &site)
+{
+    if (invocation.has("--card"))
+        return findCard(invocation.value("--card"), "--card");
+    const std::optional<Card> usual = site ? likeliestCard(*site, {}) : std::nullopt;
+    return usual ? *usual : findCard("l40s", {});
+}
+
+Argument workArgument()
+{
+    return {"FILE",
+            Argument::Use::Required,
+            {},
+            Tr::tr("An experiment (.yaml), or a script (.py) with its arguments after --")};
 }
 
 Argument setArgument()

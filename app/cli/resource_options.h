@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "remote/slurm/resources.h"
+#include "protocol/card.h"
+#include "remote/sites/site.h"
 
 namespace kindling::cli {
 
@@ -9,6 +10,14 @@ namespace kindling::cli {
 QList<Argument> resourceArguments();
 Result<slurm::Resources> readResources(const Invocation &invocation);
 
+Argument workArgument();
 Argument setArgument();
+
+Argument siteArgument();
+Result<std::optional<Site>> readSiteOption(const Invocation &invocation);
+
+/// Without --card it is the site's usual one, or else an L40S.
+Argument cardArgument();
+Result<Card> readCardOption(const Invocation &invocation, const std::optional<Site> &site);
 
 } // namespace kindling::cli

@@ -25,10 +25,10 @@ Subcommand runCommand()
 {
     using enum Argument::Use;
     const QList<Argument> own{
-        {"FILE", Required, {}, Tr::tr("An experiment (.yaml), or a script (.py) with its arguments after --")},
+        workArgument(),
         {"--on", Optional, "PLACE", Tr::tr("cpu, cuda, virtual:CARD or cluster:NAME")},
         {"--dry", Flag, {}, Tr::tr("Follow shapes and memory on a virtual GPU, without the arithmetic")},
-        {"--no-preflight", Flag, {}, Tr::tr("Start it without checking that this computer has the RAM")},
+        {"--no-preflight", Flag, {}, Tr::tr("Start it whatever a dry run would say")},
         setArgument()};
     return {"run", Tr::tr("Run an experiment or a script"), own + drivingArguments() + resourceArguments(), run};
 }

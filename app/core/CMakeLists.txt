@@ -1,22 +1,30 @@
 find_package(LibArchive REQUIRED)
 
-kindling_library(cards SOURCES cards/cards.cpp cards/place.cpp USES kindling_base)
+kindling_library(cards SOURCES cards/cards.cpp cards/place.cpp USES kindling_sites)
 kindling_library(data SOURCES data/catalogue.cpp data/download.cpp data/fetch.cpp data/unpack.cpp
     USES kindling_base Qt6::Network)
 target_link_libraries(kindling_data PRIVATE LibArchive::LibArchive)
 
+kindling_library(diagnosis
+    SOURCES diagnosis/diagnosis.cpp diagnosis/log_lines.cpp diagnosis/log_reader.cpp diagnosis/oom_figures.cpp
+            diagnosis/phrase_finder.cpp diagnosis/rules.cpp diagnosis/traceback.cpp
+    USES kindling_sites)
 kindling_library(runs
-    SOURCES runs/curve.cpp runs/event_reader.cpp runs/run_curves.cpp runs/run_feed.cpp runs/run_folder.cpp
-            runs/run_store.cpp runs/summary.cpp
-    USES kindling_slurm)
+    SOURCES runs/curve.cpp runs/event_reader.cpp runs/preflight_report.cpp runs/run_curves.cpp runs/run_feed.cpp
+            runs/run_folder.cpp runs/run_store.cpp runs/summary.cpp
+    USES kindling_diagnosis)
 kindling_library(render SOURCES render/job_files.cpp render/train_script.cpp USES kindling_sites)
-kindling_library(fit SOURCES fit/fit.cpp fit/host_memory.cpp fit/prediction.cpp USES kindling_cards kindling_runs)
+kindling_library(scripts SOURCES scripts/python.cpp scripts/rehearser.cpp USES kindling_runs)
+kindling_library(fit SOURCES fit/fit.cpp fit/host_memory.cpp fit/prediction.cpp fit/script_fit.cpp
+    USES kindling_cards kindling_scripts)
+kindling_library(preflight SOURCES preflight/preflight.cpp preflight/site_check.cpp USES kindling_fit)
 kindling_library(work
     SOURCES work/cluster_run.cpp work/clusters.cpp work/local_run.cpp work/recorder.cpp work/run_request.cpp
             work/workbench.cpp
-    USES kindling_data kindling_fit kindling_jobs kindling_practice kindling_render)
+    USES kindling_data kindling_jobs kindling_practice kindling_preflight kindling_render)
 
 kindling_library(live
     SOURCES live/background_runs.cpp live/experiment_session.cpp live/precision_race.cpp live/run_watcher.cpp
-    USES kindling_work Qt6::Concurrent)
+            live/script_file.cpp live/script_session.cpp live/session_saver.cpp live/work_session.cpp
+    USES kindling_course kindling_work Qt6::Concurrent)
 set_target_properties(kindling_live PROPERTIES AUTOMOC ON)

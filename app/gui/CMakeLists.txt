@@ -1,11 +1,17 @@
 add_library(kindling_gui STATIC
     charts/capacity_bar.cpp charts/chart_widget.cpp charts/run_charts.cpp charts/ticks.cpp
-    controls/banner.cpp controls/code_view.cpp controls/segmented_choice.cpp controls/widgets.cpp
-    experiment/data_offer.cpp experiment/knob_editors.cpp experiment/knob_form.cpp experiment/run_buttons.cpp
+    controls/banner.cpp controls/code_view.cpp controls/highlighter.cpp controls/links.cpp
+    controls/segmented_choice.cpp controls/widgets.cpp
+    editor/code_editor.cpp editor/script_editor.cpp
+    experiment/data_offer.cpp experiment/knob_editors.cpp experiment/knob_form.cpp experiment/place_choice.cpp
+    experiment/run_buttons.cpp
     lesson/block_view.cpp lesson/lesson_page.cpp lesson/quiz_view.cpp lesson/step_view.cpp
+    logs/logs_page.cpp
     playground/fixes_view.cpp playground/playground_page.cpp playground/precision_view.cpp
-    results/code_tab.cpp results/layer_table.cpp results/result_panel.cpp results/run_status.cpp
+    results/code_tab.cpp results/diagnosis_view.cpp results/fix_list.cpp results/layer_table.cpp
+    results/result_panel.cpp results/run_status.cpp
     runs/runs_page.cpp
+    scripts/packages_dialog.cpp scripts/preflight_view.cpp scripts/script_form.cpp scripts/scripts_page.cpp
     theme/theme.cpp
     window/main_window.cpp window/sidebar.cpp)
 target_link_libraries(kindling_gui PUBLIC kindling_course kindling_live Qt6::Widgets PRIVATE Qt6::Charts)

@@ -25,6 +25,7 @@ struct Card
     double tf32Teraflops = 0; ///< 0 where the card has no TF32
     double fp16Teraflops = 0;
     bool ratesConfirmed = true;
+    bool invented = false; ///< no cluster has one
 
     bool hasBf16TensorCores() const { return capability >= 80; }
     std::int64_t cublasWorkspaceBytes() const;
@@ -42,6 +43,7 @@ struct Card
         field("tf32_teraflops", self.tf32Teraflops);
         field("fp16_teraflops", self.fp16Teraflops);
         field("rates_confirmed", self.ratesConfirmed);
+        field("invented", self.invented);
     }
 };
 

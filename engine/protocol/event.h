@@ -110,6 +110,7 @@ struct StepEvent
     std::optional<double> estimatedSeconds;
     std::optional<double> scale; ///< of the gradient scaler, during this step
     bool skipped = false;        ///< by the gradient scaler
+    bool diverged = false;       ///< its loss was not finite, which JSON cannot say
 
     static void fields(auto &self, auto &&field)
     {
@@ -119,6 +120,7 @@ struct StepEvent
         field("estimated_seconds", self.estimatedSeconds);
         field("scale", self.scale);
         field("skipped", self.skipped);
+        field("diverged", self.diverged);
     }
 };
 

@@ -87,13 +87,13 @@ void RunFold::apply(const MemoryEvent &event)
 Run RunFold::run() const
 {
     Run run = m_run;
-    if (!m_steps.empty()) {
-        const StepEvent &last = m_steps.back();
-        if (last.loss && std::isfinite(*last.loss))
-            run.finalLoss = last.loss;
-        if (last.scale)
-            run.skippedSteps = std::ranges::count_if(m_steps, &StepEvent::skipped);
-    }
+    // A script need not print its loss at every step.
+    const auto last = std::find_if(m_steps.rbegin(), m_steps.rend(),
+                                   [](const StepEvent &step) { return step.loss || step.diverged; });
+    if (last != m_steps.rend() && last->loss && std::isfinite(*last->loss))
+        run.finalLoss = last->loss;
+    if (!m_steps.empty() && m_steps.back().scale)
+        run.skippedSteps = std::ranges::count_if(m_steps, &StepEvent::skipped);
 
     auto measured = afterWarmUp(m_steps, &StepEvent::seconds);
     auto estimated = afterWarmUp(m_steps, &StepEvent::estimatedSeconds);

@@ -2,14 +2,13 @@
 
     python kindling_probe.py EVENTS.jsonl SCRIPT.py [ARGUMENT...]
 
-It is one file, because it is sent to clusters, and it needs only the script's own PyTorch (2.0 or later). A fault of
-its own ends the reporting and never the script.
+It is one file, because it is sent to clusters, and in the Python of 3.6, because some of them have no other. It needs
+only the script's own PyTorch, 2.0 or later. A fault of its own ends the reporting and never the script.
 
 SPDX-License-Identifier: MIT
 """
 
-from __future__ import annotations
-
+import builtins
 import contextlib
 import functools
 import importlib.util
@@ -17,25 +16,28 @@ import json
 import math
 import os
 import re
-import runpy
 import sys
 import time
-import traceback
 import weakref
-from collections.abc import Iterable, Sequence
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
-from types import ModuleType, TracebackType
-from typing import Any, Callable, TextIO
+from types import ModuleType
+from typing import Any, Callable, Dict, Iterable, List, Optional, Sequence, TextIO
 
-NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)"
-LOSS = re.compile(rf"(?<![a-z])(?<!val_)(?<!val )(?<!test_)(?<!test )loss['\"]?\s*[:=]?\s*{NUMBER}", re.IGNORECASE)
-ACCURACY = re.compile(rf"test[ _]acc(?:uracy)?\s*[:=]?\s*{NUMBER}\s*(%?)", re.IGNORECASE)
+NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan\b|inf\b)"
+LOSS = re.compile(r"(?<![a-z])loss(?:_step)?['\"]?\s*[:=]?\s*['\"]?(?:tensor\()?" + NUMBER, re.IGNORECASE)
+NOT_OF_TRAINING = re.compile(
+    r"(?<![a-z])(?:val|valid|validation|test|testing|eval|best)(?![a-z])(?:(?!train)\D)*$", re.I
+)
+ACCURACY = re.compile(r"test[ _]acc(?:uracy)?\s*[:=]?\s*" + NUMBER + r"\s*(%?)", re.IGNORECASE)
 RESUMED = re.compile(r"resum\w* (?:after|from) step (\d+)", re.IGNORECASE)
 
 ALWAYS_TRACED_STEPS = 2
 TRACE_INTERVAL_SECONDS = 2.0
+LONGEST_LINE = 2_000
 KINDS = ("weights", "gradients", "optimizer", "activations", "other")
+
+Fields = Dict[str, Any]
 
 
 def processor_name() -> str:
@@ -46,10 +48,22 @@ def processor_name() -> str:
     return "CPU"
 
 
+def training_loss(line: str) -> Optional[float]:
+    for found in LOSS.finditer(line):
+        if not NOT_OF_TRAINING.search(line[: found.start()][-60:]):
+            return float(found[1])
+    return None
+
+
 def gpu_bytes(tensors: Iterable[Any]) -> int:
     """What these take on the GPU, each storage once and in the allocator's 512-byte units."""
-    storages = (tensor.untyped_storage() for tensor in tensors if getattr(tensor, "is_cuda", False))
-    return sum({storage.data_ptr(): -(-storage.nbytes() // 512) * 512 for storage in storages}.values())
+    sizes = {}
+    for tensor in tensors:
+        with contextlib.suppress(AttributeError, RuntimeError, ValueError):  # not a tensor, sparse, or not yet made
+            if tensor.is_cuda:
+                storage = tensor.untyped_storage()
+                sizes[storage.data_ptr()] = -(-storage.nbytes() // 512) * 512
+    return sum(sizes.values())
 
 
 class Probe:
@@ -57,21 +71,25 @@ class Probe:
 
     def __init__(self, events_file: str) -> None:
         self.events_file = Path(events_file).absolute()
+        self.events: Optional[TextIO] = None
         self.process = os.getpid()
         self.broken = False
         self.torch: Any = None
-        self.optimizers: weakref.WeakSet[Any] = weakref.WeakSet()  # watching must not keep their memory alive
+        # Watching must not keep their memory alive.
+        self.optimizers: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
+        self.modules: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
         self.started = False
         self.steps = 0
         self.steps_seen = 0
         self.step_began = time.perf_counter()
         self.estimate_so_far = 0.0
-        self.unreported_step: dict[str, Any] | None = None
+        self.unreported_step: Optional[Fields] = None
+        self.coming_step: Optional[Fields] = None  # from the backward pass until the optimizer's step
         self.phase = "forward"
-        self.trace: list[dict[str, Any]] = []
+        self.trace: List[Fields] = []
         self.last_trace = 0.0
-        self.peak: dict[str, Any] = {"allocated": 0}
-        self.at_rest: dict[str, Any] | None = None  # between steps
+        self.peak: Fields = {"allocated": 0}
+        self.at_rest: Optional[Fields] = None  # between steps
 
     def safely(self, action: Callable[..., None], *arguments: Any) -> None:
         if self.broken or os.getpid() != self.process:  # DataLoader workers inherit the hooks
@@ -80,11 +98,12 @@ class Probe:
             action(*arguments)
         except Exception as error:
             self.broken = True
-            print(f"Kindling's probe has stopped reporting, and the script goes on: {error!r}", file=sys.stderr)
+            with contextlib.suppress(Exception):
+                print(f"Kindling's probe has stopped reporting, and the script goes on: {error!r}", file=sys.stderr)
 
     def write(self, kind: str, **fields: Any) -> None:
-        with self.events_file.open("a", encoding="utf-8") as events:
-            events.write(json.dumps({"type": kind, "time": round(time.time(), 3), **fields}) + "\n")
+        self.events = self.events or self.events_file.open("a", buffering=1, encoding="utf-8")
+        self.events.write(json.dumps({"type": kind, "time": round(time.time(), 3), **fields}) + "\n")
 
     # The device
 
@@ -96,11 +115,16 @@ class Probe:
     def dry(self) -> bool:
         return bool(self.virtual_gpu and self.virtual_gpu.settings.get("dry"))
 
-    def on_gpu(self) -> bool:
-        return bool(self.torch and self.torch.cuda.is_initialized() and self.torch.cuda.max_memory_reserved() > 0)
+    def counters(self) -> Optional[Fields]:
+        """Nothing until the script has used a GPU: asking any sooner would start CUDA for it."""
+        if not (self.torch and self.torch.cuda.is_initialized()):
+            return None
+        statistics = self.torch.cuda.memory_stats_as_nested_dict()
+        allocated, reserved = statistics["allocated_bytes"]["all"], statistics["reserved_bytes"]["all"]
+        return {"allocated": allocated, "reserved": reserved} if reserved["allocated"] > 0 else None
 
-    def parameters(self) -> list[Any]:
-        groups = (group for optimizer in self.optimizers for group in optimizer.param_groups)
+    def trained(self) -> List[Any]:
+        groups = (group for optimizer in self.optimizers.values() for group in optimizer.param_groups)
         return list({id(tensor): tensor for group in groups for tensor in group["params"]}.values())
 
     def start(self, on_gpu: bool) -> None:
@@ -121,84 +145,102 @@ class Probe:
             device=device,
             measured_on=measured_on,
             capacity_bytes=capacity,
-            parameters=sum(tensor.numel() for tensor in self.parameters()) or None,
+            parameters=sum(tensor.numel() for tensor in self.trained()) or None,
             steps_done=self.steps,
         )
+
+    def report_notes(self) -> None:
+        for message in self.virtual_gpu.take_notes() if self.virtual_gpu else ():
+            self.write("note", message=message)
 
     # Memory
 
     def tracing(self) -> bool:
         return self.steps_seen < ALWAYS_TRACED_STEPS or time.monotonic() - self.last_trace > TRACE_INTERVAL_SECONDS
 
-    def by_kind(self, allocated: int, phase: str) -> dict[str, int]:
+    def by_kind(self, allocated: int) -> Dict[str, int]:
         """Weights, gradients and optimizer state are counted. The split of the rest is inferred from the phase."""
-        parameters = self.parameters()
-        states = (state for optimizer in self.optimizers for state in optimizer.state.values())
+        owned = (vars(module).get(kind, {}) for module in self.modules.values() for kind in ("_parameters", "_buffers"))
+        weights = self.trained() + [tensor for tensors in owned for tensor in tensors.values() if tensor is not None]
+        states = (state for optimizer in self.optimizers.values() for state in optimizer.state.values())
         sizes = dict.fromkeys(KINDS, 0)
         for kind, size in (
-            ("weights", gpu_bytes(parameters)),
-            ("optimizer", gpu_bytes(value for state in states for value in state.values())),
-            ("gradients", gpu_bytes(tensor.grad for tensor in parameters)),
-            ("other", allocated if phase == "step" or not self.at_rest else self.at_rest["bytes"]["other"]),
+            ("weights", gpu_bytes(weights)),
+            ("optimizer", gpu_bytes(value for state in states if isinstance(state, dict) for value in state.values())),
+            ("gradients", gpu_bytes(tensor.grad for tensor in weights if tensor.is_leaf)),
+            ("other", allocated if self.phase == "step" else self.at_rest["bytes"]["other"] if self.at_rest else 0),
             ("activations", allocated),
         ):
             sizes[kind] = min(size, allocated - sum(sizes.values()))
         return sizes
 
-    def moment(self, allocated: int, progress: float) -> dict[str, Any]:
+    def moment(self, counters: Fields, which: str) -> Fields:
+        allocated = counters["allocated"][which]
         return {
             "phase": self.phase,
-            "progress": progress,
+            "progress": 0.0 if which == "peak" else 1.0,
             "allocated": allocated,
-            "reserved": self.torch.cuda.memory_reserved(),
-            "bytes": self.by_kind(allocated, self.phase) if self.optimizers else None,
+            "reserved": counters["reserved"][which],
+            "bytes": self.by_kind(allocated),
         }
 
     def end_phase(self, following: str) -> None:
-        if self.on_gpu():
-            highest = self.torch.cuda.max_memory_allocated()
-            if highest > self.peak["allocated"]:
-                self.peak = self.moment(highest, 0.0)
-            if self.tracing():
-                self.trace.append(self.moment(self.torch.cuda.memory_allocated(), 1.0))
+        counters = self.counters()
+        if counters:
+            if counters["allocated"]["peak"] > self.peak["allocated"]:
+                self.peak = self.moment(counters, "peak")
+            self.peak["reserved"] = max(self.peak.get("reserved", 0), counters["reserved"]["peak"])
+            if self.tracing():  # of the last batch, if it accumulates
+                self.trace = [moment for moment in self.trace if moment["phase"] != self.phase]
+                self.trace.append(self.moment(counters, "current"))
         self.phase = following
 
     def report_memory(self, step: int) -> None:
         if not self.peak["allocated"]:
             return
-        self.write("memory", step=step, **{**self.peak, "reserved": self.torch.cuda.max_memory_reserved()})
+        self.write("memory", step=step, **self.peak)
         if self.trace:
             self.last_trace = time.monotonic()
-            latest = {moment["phase"]: moment for moment in self.trace}  # of the last batch, if it accumulates
             opening = [{**self.at_rest, "phase": "forward", "progress": 0.0}] if self.at_rest else []
-            for moment in [*opening, *latest.values()]:
+            for moment in opening + self.trace:
                 self.write("memory", step=step, traced=True, **moment)
-            self.trace.clear()
+            self.trace = []
 
     # Steps
 
     def optimizer_made(self, optimizer: Any) -> None:
-        self.optimizers.add(optimizer)
-        if self.on_gpu():
-            self.at_rest = self.moment(self.torch.cuda.memory_allocated(), 0.0)
+        self.optimizers[id(optimizer)] = optimizer
+        counters = self.counters()
+        if counters:
+            self.phase = "step"
+            self.at_rest = self.moment(counters, "current")
+            self.phase = "forward"
         self.step_began = time.perf_counter()
 
-    def step_done(self) -> None:
+    def backward_done(self) -> None:
+        self.coming_step = self.coming_step or {}
+        if self.optimizers:
+            self.end_phase("forward")
+        else:  # the script updates its weights by hand, or not at all
+            self.step_done(None)
+
+    def step_done(self, optimizer: Any) -> None:
         self.end_phase("forward")
-        self.start(self.on_gpu())
+        self.start(self.peak["allocated"] > 0)
         self.report_step()
+        self.report_notes()
         self.steps += 1
         self.steps_seen += 1
-        step: dict[str, Any] = {"step": self.steps}
+        step: Fields = {"step": self.steps, **(self.coming_step or {})}
         if not self.dry:
             step["seconds"] = time.perf_counter() - self.step_began
-        if self.virtual_gpu and self.on_gpu():
+        if self.virtual_gpu and self.peak["allocated"]:
             estimate = self.virtual_gpu.counters()["estimated_seconds"]
             step["estimated_seconds"], self.estimate_so_far = estimate - self.estimate_so_far, estimate
-        latest = self.trace[-1] if self.trace and self.optimizers else self.at_rest
+        latest = self.trace[-1] if self.trace and optimizer else self.at_rest
         self.report_memory(self.steps)
         self.at_rest = latest
-        self.unreported_step = step  # its loss is usually printed next
+        self.unreported_step, self.coming_step = step, None  # its loss is usually printed next
         self.step_began = time.perf_counter()
 
     def scaler_stepped(self, scaler: Any, steps_before: int) -> None:
@@ -206,7 +248,7 @@ class Probe:
             return
         skipped = self.steps == steps_before
         if skipped:
-            self.step_done()
+            self.step_done(None)
         if self.unreported_step and not self.dry:
             self.unreported_step.update(scale=scaler.get_scale(), skipped=skipped)
 
@@ -216,56 +258,43 @@ class Probe:
             self.unreported_step = None
 
     def line_printed(self, line: str) -> None:
-        if not self.started and (resumed := RESUMED.search(line)):
+        resumed = None if self.started else RESUMED.search(line)
+        if resumed:
             self.steps = int(resumed[1])
-        if self.unreported_step and (loss := LOSS.search(line)):
-            if math.isfinite(float(loss[1])) and not self.dry:
-                self.unreported_step["loss"] = float(loss[1])
+        step = self.unreported_step if self.coming_step is None else self.coming_step
+        loss = None if step is None else training_loss(line)
+        if step is not None and loss is not None:
+            if not self.dry:
+                step.update({"loss": loss} if math.isfinite(loss) else {"diverged": True})
             self.report_step()
-        if (accuracy := ACCURACY.search(line)) and math.isfinite(value := float(accuracy[1])) and not self.dry:
+        accuracy = ACCURACY.search(line)
+        if accuracy and math.isfinite(float(accuracy[1])) and not self.dry:
+            value = float(accuracy[1])
             self.write("evaluation", test_accuracy=value / 100 if accuracy[2] or value > 1 else value)
 
-    def finish(self, error: BaseException | None) -> None:
+    def finish(self, error: Optional[BaseException]) -> None:
         out_of_memory = self.torch is not None and isinstance(error, self.torch.cuda.OutOfMemoryError)
-        self.start(out_of_memory or self.on_gpu())
-        self.report_step()
         phase = self.phase
         self.end_phase(phase)
+        self.start(out_of_memory or self.peak["allocated"] > 0)
+        self.report_step()
+        self.report_notes()
         if not out_of_memory:
-            self.trace.clear()
+            self.trace = []
         self.report_memory(self.steps + 1 if out_of_memory else self.steps)
         if out_of_memory:
             self.write("out_of_memory", step=self.steps + 1, phase=phase)
 
-        if error is None or (isinstance(error, SystemExit) and error.code in (0, None)):
+        if is_success(error):
             self.write("finished", status="succeeded")
         else:
-            message = str(error) if out_of_memory else f"{type(error).__name__}: {error}"
-            self.write(
-                "finished", status="failed", cause="cuda-oom" if out_of_memory else "python-error", message=message
-            )
+            message = (str(error) if out_of_memory else f"{type(error).__name__}: {error}")[:LONGEST_LINE]
+            cause = "cuda-oom" if out_of_memory else "python-error"
+            self.write("finished", status="failed", cause=cause, message=message)
 
 
-class WatchedOutput:
-    """Passes everything on to `stream`, and shows each whole line to the probe."""
-
-    LONGEST_LINE = 10_000
-
-    def __init__(self, stream: TextIO, probe: Probe) -> None:
-        self._stream = stream
-        self._probe = probe
-        self._unfinished = ""
-
-    def write(self, text: str) -> int:
-        written = self._stream.write(text)
-        *lines, rest = re.split(r"[\r\n]", self._unfinished + text)
-        self._unfinished = rest[-self.LONGEST_LINE :]
-        for line in lines:
-            self._probe.safely(self._probe.line_printed, line)
-        return written
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+def is_success(error: Optional[BaseException]) -> bool:
+    return error is None or (isinstance(error, SystemExit) and error.code in (0, None))
 
 
 def wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
@@ -274,15 +303,44 @@ def wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
     setattr(owner, name, functools.wraps(original)(lambda *args, **kwargs: around(original, *args, **kwargs)))
 
 
+def watch_output(probe: Probe, stream: TextIO) -> None:
+    """Shows the probe each whole line. The stream stays the object that it was."""
+    unfinished = ""
+
+    def read(text: str) -> None:
+        nonlocal unfinished
+        *lines, rest = re.split(r"[\r\n]", unfinished + text)
+        unfinished = rest[-LONGEST_LINE:]
+        for line in lines:
+            probe.line_printed(line[:LONGEST_LINE])
+
+    def write(original: Callable[[str], int], text: str) -> int:
+        written = original(text)
+        probe.safely(read, text)
+        return written
+
+    wrap(stream, "write", write)
+
+
 def hook_into_torch(probe: Probe, torch: Any) -> None:
     def make_optimizer(original: Callable[..., None], optimizer: Any, *args: Any, **kwargs: Any) -> None:
         original(optimizer, *args, **kwargs)
         probe.safely(probe.optimizer_made, optimizer)
 
+    def meet_module(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        probe.safely(probe.modules.__setitem__, id(args[0]), args[0])
+        return original(*args, **kwargs)
+
     def backward(original: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        if probe.phase == "backward":  # reentrant checkpointing
+            return original(*args, **kwargs)
         probe.safely(probe.end_phase, "backward")
-        original(*args, **kwargs)
-        probe.safely(probe.end_phase, "forward")
+        try:
+            original(*args, **kwargs)
+        except BaseException:
+            probe.safely(probe.end_phase, "forward")
+            raise
+        return probe.safely(probe.backward_done)
 
     def scaler_step(original: Callable[..., Any], scaler: Any, *args: Any, **kwargs: Any) -> Any:
         steps_before = probe.steps
@@ -290,13 +348,15 @@ def hook_into_torch(probe: Probe, torch: Any) -> None:
         probe.safely(probe.scaler_stepped, scaler, steps_before)
         return result
 
-    probe.torch = torch
-    wrap(torch.optim.Optimizer, "__init__", make_optimizer)
-    wrap(torch.autograd, "backward", backward)
-    wrap(getattr(torch.amp, "GradScaler", torch.cuda.amp.GradScaler), "step", scaler_step)
     optimizers = sys.modules["torch.optim.optimizer"]
     optimizers.register_optimizer_step_pre_hook(lambda *_: setattr(probe, "phase", "step"))
-    optimizers.register_optimizer_step_post_hook(lambda *_: probe.safely(probe.step_done))
+    optimizers.register_optimizer_step_post_hook(lambda optimizer, *_: probe.safely(probe.step_done, optimizer))
+    probe.torch = torch
+    wrap(torch.optim.Optimizer, "__init__", make_optimizer)
+    for made_or_moved in ("__init__", "__setstate__"):
+        wrap(torch.nn.Module, made_or_moved, meet_module)
+    wrap(torch.autograd, "backward", backward)
+    wrap(getattr(torch.amp, "GradScaler", torch.cuda.amp.GradScaler), "step", scaler_step)
 
 
 class TorchImportHook:
@@ -306,7 +366,7 @@ class TorchImportHook:
         self.probe = probe
         self.searching = False
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Optional[Sequence[str]], target: Any = None) -> Optional[ModuleSpec]:
         if name != "torch" or self.searching:
             return None
         self.searching = True
@@ -320,37 +380,57 @@ class TorchImportHook:
             self.probe.safely(hook_into_torch, self.probe, torch)
 
         if spec and spec.loader:
-            wrap(spec.loader, "exec_module", import_then_hook)
+            self.probe.safely(wrap, spec.loader, "exec_module", import_then_hook)
         return spec
 
 
-def from_script_onward(frames: TracebackType | None, script: str) -> TracebackType | None:
-    first = frames
-    while first and first.tb_frame.f_code.co_filename != script:
-        first = first.tb_next
-    return first
+def drop_own_frames(error: BaseException) -> None:
+    frames, kept = error.__traceback__, []
+    while frames:
+        if frames.tb_frame.f_globals is not globals():
+            kept.append(frames)
+        frames = frames.tb_next
+    with contextlib.suppress(AttributeError):  # read-only in Python 3.6
+        for earlier, later in zip(kept, [*kept[1:], None]):
+            earlier.tb_next = later
+    error.__traceback__ = kept[0] if kept else None
+
+
+def run_script(probe: Probe, arguments: List[str]) -> Optional[BaseException]:
+    """As `python SCRIPT ARGUMENT...` does, up to the printing of a traceback. Returns what ended it."""
+    script = str(Path(arguments[0]).absolute())
+    sys.argv = arguments
+    sys.path[0] = str(Path(script).resolve().parent)
+    if "torch" in sys.modules:
+        probe.safely(hook_into_torch, probe, sys.modules["torch"])
+    else:
+        sys.meta_path.insert(0, TorchImportHook(probe))
+    for stream in (sys.stdout, sys.stderr):
+        probe.safely(watch_output, probe, stream)
+
+    loader = SourceFileLoader("__main__", script)
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    vars(module).update(__file__=script, __loader__=loader, __builtins__=builtins, __cached__=None)
+    try:
+        exec(compile(loader.get_data(script), script, "exec", dont_inherit=True), vars(module))
+    except SystemExit as request:
+        return request
+    except BaseException as error:
+        drop_own_frames(error)
+        sys.excepthook(type(error), error, error.__traceback__)
+        return error
+    return None
 
 
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     probe = Probe(sys.argv[1])
-    script = sys.argv[2]
-    sys.argv = sys.argv[2:]
-    sys.path[0] = str(Path(script).resolve().parent)
-    sys.meta_path.insert(0, TorchImportHook(probe))
-    sys.stdout = WatchedOutput(sys.stdout, probe)
-
-    try:
-        runpy.run_path(script, run_name="__main__")
-    except SystemExit as request:
-        probe.safely(probe.finish, request)
-        raise
-    except Exception as error:
-        traceback.print_exception(type(error), error, from_script_onward(error.__traceback__, script))
-        probe.safely(probe.finish, error)
-        sys.exit(1)
-    probe.safely(probe.finish, None)
+    error = run_script(probe, sys.argv[2:])
+    probe.safely(probe.finish, error)
+    if isinstance(error, SystemExit):
+        raise error
+    sys.exit(0 if error is None else 130 if isinstance(error, KeyboardInterrupt) else 1)
 
 
 if __name__ == "__main__":

@@ -104,6 +104,7 @@ private:
             event.seconds = seconds;
             event.scale = outcome.scale;
             event.skipped = outcome.skipped;
+            event.diverged = !std::isfinite(outcome.loss);
             m_log << " loss " << outcome.loss;
         }
         m_log << '\n' << std::flush;

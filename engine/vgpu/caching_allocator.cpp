@@ -51,15 +51,16 @@ std::optional<CachingAllocator::Allocation> CachingAllocator::allocate(std::int6
     }
     block.free = false;
 
-    m_counters.allocated += block.bytes;
-    m_counters.peakAllocated = std::max(m_counters.peakAllocated, m_counters.allocated);
+    count(&Statistics::allocatedBytes, small, block.bytes);
+    count(&Statistics::blocks, small, 1);
     return Allocation{*address, block.bytes};
 }
 
 void CachingAllocator::free(Address address)
 {
     auto freed = m_blocks.find(address);
-    m_counters.allocated -= freed->second.bytes;
+    count(&Statistics::allocatedBytes, freed->second.small, -freed->second.bytes);
+    count(&Statistics::blocks, freed->second.small, -1);
     freed->second.free = true;
 
     Pool &freeBlocks = pool(freed->second.small);
@@ -88,15 +89,34 @@ void CachingAllocator::emptyCache()
         if (!block.free || block.bytes != block.segmentBytes)
             return false;
         pool(block.small).erase({block.bytes, address});
-        m_counters.reserved -= block.bytes;
+        count(&Statistics::reservedBytes, block.small, -block.bytes);
+        count(&Statistics::segments, block.small, -1);
         return true;
     });
 }
 
 void CachingAllocator::resetPeaks()
 {
-    m_counters.peakAllocated = m_counters.allocated;
-    m_counters.peakReserved = m_counters.reserved;
+    for (Statistics *of : {&m_statistics.all, &m_statistics.small, &m_statistics.large}) {
+        for (Statistic *statistic : {&of->allocatedBytes, &of->reservedBytes, &of->blocks, &of->segments})
+            statistic->peak = statistic->current;
+    }
+}
+
+CachingAllocator::Counters CachingAllocator::counters() const
+{
+    const Statistics &all = m_statistics.all;
+    return {all.allocatedBytes.current, all.reservedBytes.current, all.allocatedBytes.peak, all.reservedBytes.peak};
+}
+
+void CachingAllocator::count(Statistic Statistics::*what, bool small, std::int64_t change)
+{
+    for (Statistics *of : {&m_statistics.all, small ? &m_statistics.small : &m_statistics.large}) {
+        Statistic &statistic = of->*what;
+        statistic.current += change;
+        statistic.peak = std::max(statistic.peak, statistic.current);
+        statistic.added += std::max<std::int64_t>(change, 0);
+    }
 }
 
 std::optional<CachingAllocator::Address> CachingAllocator::takeFreeBlock(std::int64_t bytes, bool small)
@@ -110,15 +130,15 @@ std::optional<CachingAllocator::Address> CachingAllocator::takeFreeBlock(std::in
 
 std::optional<CachingAllocator::Address> CachingAllocator::reserveSegment(std::int64_t bytes, bool small)
 {
-    if (m_counters.reserved + bytes > m_limit)
+    if (counters().reserved + bytes > m_limit)
         emptyCache();
-    if (m_counters.reserved + bytes > m_limit)
+    if (counters().reserved + bytes > m_limit)
         return std::nullopt;
 
     const Address address = std::exchange(m_nextSegment, m_nextSegment + bytes);
     m_blocks.emplace(address, Block{.bytes = bytes, .segment = address, .segmentBytes = bytes, .small = small});
-    m_counters.reserved += bytes;
-    m_counters.peakReserved = std::max(m_counters.peakReserved, m_counters.reserved);
+    count(&Statistics::reservedBytes, small, bytes);
+    count(&Statistics::segments, small, 1);
     return address;
 }
 

@@ -23,6 +23,29 @@ public:
         std::int64_t peakReserved = 0;
     };
 
+    /// As in torch.cuda.memory_stats().
+    struct Statistic
+    {
+        std::int64_t current = 0;
+        std::int64_t peak = 0;
+        std::int64_t added = 0;
+    };
+
+    struct Statistics
+    {
+        Statistic allocatedBytes;
+        Statistic reservedBytes;
+        Statistic blocks; ///< those in use
+        Statistic segments;
+    };
+
+    struct StatisticsByPool
+    {
+        Statistics all;
+        Statistics small;
+        Statistics large;
+    };
+
     struct Allocation
     {
         Address address = 0;
@@ -38,7 +61,8 @@ public:
 
     void emptyCache();
     void resetPeaks();
-    const Counters &counters() const { return m_counters; }
+    Counters counters() const;
+    const StatisticsByPool &statistics() const { return m_statistics; }
 
     /// What is reserved for a request that no free block holds: "Tried to allocate" in the error.
     static std::int64_t segmentBytesFor(std::int64_t bytes);
@@ -56,13 +80,14 @@ private:
     using Pool = std::set<std::pair<std::int64_t, Address>>; ///< free blocks, smallest first
 
     Pool &pool(bool small) { return small ? m_smallPool : m_largePool; }
+    void count(Statistic Statistics::*what, bool small, std::int64_t change);
     std::optional<Address> takeFreeBlock(std::int64_t bytes, bool small);
     std::optional<Address> reserveSegment(std::int64_t bytes, bool small);
 
     Blocks m_blocks;
     Pool m_smallPool;
     Pool m_largePool;
-    Counters m_counters;
+    StatisticsByPool m_statistics;
     std::int64_t m_limit = 0;
     Address m_nextSegment = Address{1} << 56; // beyond any real pointer
 };

@@ -21,10 +21,13 @@ DeviceCheck::DeviceCheck(const c10::OperatorHandle &op) : m_operator(op)
         m_rule = Rule::Convolution;
     else if (isOneOf(name, {"index", "index_put_", "_index_put_impl_", "_unsafe_index"}))
         m_rule = Rule::Indexing;
-    else if (isOneOf(name, {"_ctc_loss", "_ctc_loss_backward", "is_set_to", "resize_as_"}))
+    else if (isOneOf(name, {"_ctc_loss", "_ctc_loss_backward", "is_set_to", "resize_as_"})
+             || op.operator_name()
+                    == c10::OperatorName("aten::_foreach_addcdiv_", "Tensor") // its scalars are the CPU's
+             || op.operator_name() == c10::OperatorName("aten::_foreach_addcmul_", "Tensor"))
         m_rule = Rule::None;
     else if (op.hasTag(at::Tag::pointwise) || name.starts_with("_foreach_") || name.starts_with("mse_loss")
-             || name.starts_with("smooth_l1_loss"))
+             || name.starts_with("smooth_l1_loss") || name.starts_with("huber_loss"))
         m_rule = Rule::Elementwise;
 }
 

@@ -6,7 +6,10 @@
 #include <c10/core/impl/alloc_cpu.h>
 #include <c10/util/ScopeExit.h>
 
+#include <pthread.h>
 #include <unistd.h>
+
+#include <fstream>
 
 namespace kindling::vgpu {
 namespace {
@@ -18,6 +21,16 @@ std::int64_t usableBytes()
 {
     const Settings &gpu = settings();
     return std::max<std::int64_t>(0, gpu.card.memoryBytes - gpu.card.contextBytes - gpu.otherProcessBytes);
+}
+
+c10::DataPtr hostMemoryFor(std::size_t bytes)
+{
+    if (!DeviceMemory::holdsValues(bytes))
+        return {};
+    c10::DataPtr host = c10::GetCPUAllocator()->allocate(bytes);
+    if (settings().dry) // the operator that should fill it may be skipped
+        std::memset(host.get(), 0, bytes);
+    return host;
 }
 
 } // namespace
@@ -40,6 +53,9 @@ struct DeviceMemory::Charge
             report(-block.bytes);
     }
 
+    static void release(void *charge) { delete static_cast<Charge *>(charge); }
+    static Charge *of(const c10::Storage &storage) { return storage.data_ptr().cast_context<Charge>(&release); }
+
     /// Torch's own allocators report in the same way, so one watcher serves every device.
     void report(std::int64_t bytes) const
     {
@@ -50,7 +66,17 @@ struct DeviceMemory::Charge
     CachingAllocator::Allocation block;
     c10::DataPtr host;
     void *data = nullptr;
+    bool exact = true;
 };
+
+DeviceMemory::DeviceMemory()
+{
+    pthread_atfork([] { instance().m_mutex.lock(); }, [] { instance().m_mutex.unlock(); },
+                   [] {
+                       instance().m_inherited = instance().m_lifetime.peakReserved > 0;
+                       instance().m_mutex.unlock();
+                   });
+}
 
 DeviceMemory &DeviceMemory::instance()
 {
@@ -64,12 +90,12 @@ c10::DataPtr DeviceMemory::allocate(std::size_t bytes)
     if (bytes == 0)
         return {nullptr, cudaDevice};
     auto charged = charge(static_cast<std::int64_t>(bytes));
-    return publish(std::move(charged), settings().dry ? c10::DataPtr() : c10::GetCPUAllocator()->allocate(bytes));
+    return publish(std::move(charged), hostMemoryFor(bytes));
 }
 
 void DeviceMemory::copy_data(void *destination, const void *source, std::size_t count) const
 {
-    if (!settings().dry)
+    if (holdsValues(count))
         default_copy_data(destination, source, count);
 }
 
@@ -77,12 +103,13 @@ c10::DataPtr DeviceMemory::adopt(c10::DataPtr host, std::size_t bytes)
 {
     if (bytes == 0)
         return {nullptr, cudaDevice};
-    return publish(charge(static_cast<std::int64_t>(bytes)), std::move(host));
+    auto charged = charge(static_cast<std::int64_t>(bytes));
+    return publish(std::move(charged), host && holdsValues(bytes) ? std::move(host) : hostMemoryFor(bytes));
 }
 
 c10::DataPtr DeviceMemory::scratch(std::int64_t bytes)
 {
-    return adopt({}, bytes);
+    return bytes > 0 ? publish(charge(bytes), {}) : c10::DataPtr();
 }
 
 c10::DataPtr DeviceMemory::workspace(std::int64_t bytes)
@@ -106,6 +133,35 @@ void DeviceMemory::requireRoomFor(std::int64_t bytes)
         charge(bytes);
 }
 
+bool DeviceMemory::holdsValues(std::size_t bytes)
+{
+    return !settings().dry || std::cmp_less_equal(bytes, settings().computedBytes);
+}
+
+bool DeviceMemory::isExact(const c10::Storage &storage)
+{
+    const Charge *charged = Charge::of(storage);
+    return holdsValues(storage.nbytes()) && (!charged || charged->exact);
+}
+
+void DeviceMemory::setExact(const c10::Storage &storage, bool exact)
+{
+    if (Charge *charged = Charge::of(storage))
+        charged->exact = exact;
+}
+
+CachingAllocator::Counters DeviceMemory::lifetimeCounters() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_lifetime;
+}
+
+CachingAllocator::StatisticsByPool DeviceMemory::statistics() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_allocator.statistics();
+}
+
 CachingAllocator::Counters DeviceMemory::counters() const
 {
     const std::scoped_lock lock(m_mutex);
@@ -127,6 +183,16 @@ void DeviceMemory::emptyCache()
 {
     const std::scoped_lock lock(m_mutex);
     m_allocator.emptyCache();
+    noteChange();
+}
+
+void DeviceMemory::noteChange()
+{
+    const auto now = m_allocator.counters();
+    m_lifetime.peakAllocated = std::max(m_lifetime.peakAllocated, now.allocated);
+    m_lifetime.peakReserved = std::max(m_lifetime.peakReserved, now.reserved);
+    if (std::exchange(m_lifetime.reserved, now.reserved) != now.reserved && !settings().usageFolder.empty())
+        std::ofstream(settings().usageFolder + '/' + std::to_string(getpid())) << now.reserved;
 }
 
 void DeviceMemory::cap(std::int64_t bytes)
@@ -139,7 +205,10 @@ void DeviceMemory::cap(std::int64_t bytes)
 std::unique_ptr<DeviceMemory::Charge> DeviceMemory::tryCharge(std::int64_t bytes)
 {
     const std::scoped_lock lock(m_mutex);
+    TORCH_CHECK(!m_inherited, "Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you "
+                              "must use the 'spawn' start method");
     const auto block = m_allocator.allocate(bytes);
+    noteChange();
     return block ? std::make_unique<Charge>(*block) : nullptr;
 }
 
@@ -158,7 +227,7 @@ c10::DataPtr DeviceMemory::publish(std::unique_ptr<Charge> charged, c10::DataPtr
     charged->host = std::move(host);
     charged->data = data;
     charged->report(charged->block.bytes);
-    return {data, charged.release(), [](void *context) { delete static_cast<Charge *>(context); }, cudaDevice};
+    return {data, charged.release(), &Charge::release, cudaDevice};
 }
 
 void DeviceMemory::throwOutOfMemory(std::int64_t bytes) const

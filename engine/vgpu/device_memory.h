@@ -16,7 +16,7 @@ class DeviceMemory final : public c10::Allocator
 public:
     static DeviceMemory &instance();
 
-    /// Throws c10::OutOfMemoryError when the card is full. In a dry run the memory must not be touched.
+    /// Throws c10::OutOfMemoryError when the card is full. Only memory that holdsValues() may be touched.
     c10::DataPtr allocate(std::size_t bytes) override;
     void copy_data(void *destination, const void *source, std::size_t count) const override;
 
@@ -35,7 +35,16 @@ public:
     /// Throws now if `bytes` could not be had even from an empty cache, to spare the CPU a result that cannot be kept.
     void requireRoomFor(std::int64_t bytes);
 
+    /// False for what a dry run only keeps count of.
+    static bool holdsValues(std::size_t bytes);
+
+    /// Whether a storage on the card has the values that the real card would have.
+    static bool isExact(const c10::Storage &storage);
+    static void setExact(const c10::Storage &storage, bool exact);
+
     CachingAllocator::Counters counters() const;
+    CachingAllocator::Counters lifetimeCounters() const;
+    CachingAllocator::StatisticsByPool statistics() const;
     std::int64_t freeBytes() const;
     void resetPeaks();
     void emptyCache();
@@ -44,6 +53,8 @@ public:
 private:
     struct Charge;
 
+    DeviceMemory();
+    void noteChange();
     std::unique_ptr<Charge> tryCharge(std::int64_t bytes);
     std::unique_ptr<Charge> charge(std::int64_t bytes);
     static c10::DataPtr publish(std::unique_ptr<Charge> charged, c10::DataPtr host);
@@ -51,7 +62,9 @@ private:
 
     mutable std::mutex m_mutex;
     CachingAllocator m_allocator;
+    CachingAllocator::Counters m_lifetime;
     std::int64_t m_capBytes = 0;
+    bool m_inherited = false; ///< by a fork, from a process that had used the card
 };
 
 } // namespace kindling::vgpu

@@ -19,9 +19,11 @@ std::optional<Settings> &currentSettings()
 
 void start(const Settings &settings)
 {
-    TORCH_CHECK(!isRunning(), "The virtual GPU has already been started.");
-    currentSettings() = settings;
+    TORCH_CHECK(lifetimeCounters().peakReserved == 0, "The virtual GPU is already in use.");
+    const bool swapping = std::exchange(currentSettings(), settings).has_value();
     DeviceMemory::instance().cap(settings.card.memoryBytes);
+    if (swapping)
+        return;
     c10::SetAllocator(c10::kCUDA, &DeviceMemory::instance());
     registerOperators();
 
@@ -46,6 +48,16 @@ const Settings &settings()
 CachingAllocator::Counters memoryCounters()
 {
     return DeviceMemory::instance().counters();
+}
+
+CachingAllocator::StatisticsByPool memoryStatistics()
+{
+    return DeviceMemory::instance().statistics();
+}
+
+CachingAllocator::Counters lifetimeCounters()
+{
+    return DeviceMemory::instance().lifetimeCounters();
 }
 
 std::int64_t freeBytes()

@@ -15,11 +15,19 @@ struct Settings
     bool dry = false; ///< follow shapes and memory, and skip the arithmetic
     std::int64_t otherProcessBytes = 0;
 
+    /// A dry run still computes tensors of up to this size, so that labels, lengths and masks keep their values.
+    std::int64_t computedBytes = 0;
+
+    /// Where the process leaves word of what it has reserved, for nvidia-smi.
+    std::string usageFolder;
+
     static void fields(auto &self, auto &&field)
     {
         field("card", self.card);
         field("dry", self.dry);
         field("other_process_bytes", self.otherProcessBytes);
+        field("computed_bytes", self.computedBytes);
+        field("usage_folder", self.usageFolder);
     }
 };
 
@@ -45,12 +53,32 @@ struct Work
     }
 };
 
-/// Plugs the card in. Call once, before the process's first backward pass.
+/// What a dry run gave the program without having computed it.
+struct MadeUp
+{
+    std::int64_t values = 0;   ///< reads from the card
+    std::int64_t integers = 0; ///< those of them that could be a size or an index
+    std::int64_t shapes = 0;   ///< results whose size depends on such values
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("values", self.values);
+        field("integers", self.integers);
+        field("shapes", self.shapes);
+    }
+};
+
+/// Plugs the card in, before the process's first backward pass. Another may take its place until it has been used.
 void start(const Settings &settings);
 bool isRunning();
 const Settings &settings();
 
 CachingAllocator::Counters memoryCounters();
+CachingAllocator::StatisticsByPool memoryStatistics();
+
+/// The most ever allocated and reserved, whatever resetPeaks() has done since.
+CachingAllocator::Counters lifetimeCounters();
+
 std::int64_t freeBytes();
 void resetPeaks();
 void emptyCache();
@@ -63,7 +91,6 @@ bool isAllocatingWorkspace();
 
 Work workDone();
 
-/// How often a dry run was asked for a value that it had not computed.
-std::int64_t madeUpValues();
+MadeUp madeUpSoFar();
 
 } // namespace kindling::vgpu

@@ -12,7 +12,6 @@ namespace {
 /// A tensor with the layout of `shape`, on `storage`.
 at::Tensor tensorOn(c10::Storage storage, const at::Tensor &shape)
 {
-    TORCH_CHECK_NOT_IMPLEMENTED(shape.layout() == at::kStrided, "The virtual GPU has no sparse tensors.");
     const c10::DispatchKeySet keys(c10::computeDispatchKey(shape.scalar_type(), at::kStrided, storage.device()));
     auto tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), keys, shape.dtype());
     tensor.unsafeGetTensorImpl()->set_sizes_and_strides(shape.sizes(), shape.strides(), shape.storage_offset());
@@ -21,6 +20,17 @@ at::Tensor tensorOn(c10::Storage storage, const at::Tensor &shape)
     if (shape.is_neg())
         tensor._set_neg(true);
     return tensor;
+}
+
+c10::DataPtr memoryOnCpu(const c10::Storage &storage)
+{
+    if (DeviceMemory::holdsValues(storage.nbytes()))
+        return {storage.mutable_data(), c10::kCPU};
+    // NOLINTNEXTLINE(*-no-malloc): its pages cost nothing until they are written
+    void *const zeros = std::calloc(storage.nbytes(), 1);
+    if (!zeros)
+        refuseAsOurLimit("a dry run that needs the values of so large a tensor");
+    return {zeros, zeros, &std::free, c10::kCPU};
 }
 
 template<typename Convert>
@@ -38,7 +48,18 @@ c10::IValue mapTensorList(const c10::IValue &value, const Convert &convert)
 
 } // namespace
 
-HostCall::HostCall() : m_host(settings().dry ? c10::kMeta : c10::kCPU) {}
+Results HostCall::run(HostKernel kernel, const c10::OperatorHandle &op, Arguments arguments)
+{
+    return kernel(op, c10::fmap(arguments, [this](const c10::IValue &value) { return toHost(value); }));
+}
+
+Results HostCall::finish(const c10::OperatorHandle &op, Arguments arguments, Results results)
+{
+    forEachWritten(op, arguments, [this](const at::Tensor &tensor) { writeBack(tensor); });
+    for (c10::IValue &result : results)
+        result = toCard(result);
+    return results;
+}
 
 c10::IValue HostCall::toHost(const c10::IValue &value)
 {
@@ -75,17 +96,12 @@ c10::Storage HostCall::toHost(const c10::Storage &storage)
 {
     c10::Storage &alias = m_storages.onHost[storage.unsafeGetStorageImpl()];
     if (!alias) {
-        c10::DataPtr borrowed(m_host.is_cpu() ? storage.mutable_data() : nullptr, m_host);
-        alias = c10::Storage(c10::Storage::use_byte_size_t(), storage.nbytes(), std::move(borrowed),
+        c10::DataPtr data = m_host.is_cpu() ? memoryOnCpu(storage) : c10::DataPtr(nullptr, m_host);
+        alias = c10::Storage(c10::Storage::use_byte_size_t(), storage.nbytes(), std::move(data),
                              c10::GetAllocator(m_host.type()), /*resizable=*/true);
         m_storages.onCard.emplace(alias.unsafeGetStorageImpl(), storage);
     }
     return alias;
-}
-
-void HostCall::writeBack(const c10::IValue &original)
-{
-    forEachTensor(original, [this](const at::Tensor &tensor) { writeBack(tensor); });
 }
 
 void HostCall::writeBack(const at::Tensor &original)
@@ -116,6 +132,8 @@ at::Tensor HostCall::toCard(const at::Tensor &tensor)
         return tensor;
     if (const auto known = m_tensors.onCard.find(tensor.unsafeGetTensorImpl()); known != m_tensors.onCard.end())
         return known->second;
+    if (tensor.layout() != at::kStrided || tensor.is_nested() || tensor.is_quantized())
+        refuseAsOurLimit("sparse, nested or quantized tensors");
     return tensorOn(toCard(tensor.storage()), tensor);
 }
 

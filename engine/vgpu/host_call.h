@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vgpu/operators.h"
+
 #include <ATen/core/Tensor.h>
 #include <ATen/core/ivalue.h>
 #include <c10/util/flat_hash_map.h>
@@ -8,27 +10,32 @@ namespace kindling::vgpu {
 
 /// Carries the values of one operator call from the card to the host's kernel, and its results back.
 ///
-/// A tensor on the card goes over as an alias: a CPU tensor on the same memory, or a Meta tensor in a dry run. The
-/// original is never relabelled, so other threads can go on using it.
+/// A tensor on the card goes over as an alias: a CPU tensor on the same memory, or a Meta tensor. The original is never
+/// relabelled, so other threads can go on using it. On the CPU, zeros stand in for memory that holds no values.
 class HostCall
 {
 public:
-    HostCall();
+    explicit HostCall(c10::Device host) : m_host(host) {}
 
-    c10::IValue toHost(const c10::IValue &value);
+    /// The first half of a call: the kernel's results, still on the host.
+    Results run(HostKernel kernel, const c10::OperatorHandle &op, Arguments arguments);
+
+    /// The second half: what the kernel did to the arguments, and its results, on the card.
+    Results finish(const c10::OperatorHandle &op, Arguments arguments, Results results);
+
     at::Tensor toHost(const at::Tensor &tensor);
 
+private:
+    c10::IValue toHost(const c10::IValue &value);
+    c10::Storage toHost(const c10::Storage &storage);
+
     /// Copies back what the kernel did to an argument other than write to it: resize_, set_, a resized `out`.
-    void writeBack(const c10::IValue &original);
+    void writeBack(const at::Tensor &original);
 
     /// An argument's alias becomes the argument again, a view becomes a view of it, and new memory is charged.
     c10::IValue toCard(const c10::IValue &value);
-
-private:
-    c10::Storage toHost(const c10::Storage &storage);
     c10::Storage toCard(const c10::Storage &storage);
     at::Tensor toCard(const at::Tensor &tensor);
-    void writeBack(const at::Tensor &original);
 
     /// Two maps, so that aliasing among the arguments is the same on both sides.
     template<typename Handle, typename Impl>
@@ -53,6 +60,23 @@ void forEachTensor(const c10::IValue &value, const Visit &visit)
     } else if (value.isList()) {
         for (const c10::IValue &element : value.toListRef())
             forEachTensor(element, visit);
+    }
+}
+
+template<typename Visit>
+void forEachTensor(Arguments values, const Visit &visit)
+{
+    for (const c10::IValue &value : values)
+        forEachTensor(value, visit);
+}
+
+/// The same for those arguments that the operator writes to.
+template<typename Visit>
+void forEachWritten(const c10::OperatorHandle &op, Arguments arguments, const Visit &visit)
+{
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (const c10::AliasInfo *alias = op.schema().arguments()[index].alias_info(); alias && alias->isWrite())
+            forEachTensor(arguments[index], visit);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "vgpu/host_kernels.h"
 
 #include "vgpu/attention.h"
+#include "vgpu/recurrent_cells.h"
 
 #include <ATen/ATen.h>
 
@@ -17,21 +18,45 @@ bool cpuIsSlowIn(at::ScalarType type)
     return type == at::kHalf || (type == at::kBFloat16 && !hasBf16);
 }
 
+bool isTensor(const c10::IValue &value)
+{
+    return value.isTensor() && value.toTensor().defined();
+}
+
 /// Computes in fp32 and rounds the result, which is what tensor cores do too.
+Results inFloat(const c10::OperatorHandle &op, Arguments arguments, at::ScalarType type)
+{
+    const auto converter = [](at::ScalarType from, at::ScalarType to) {
+        return [=](const c10::IValue &value) {
+            return isTensor(value) && value.toTensor().scalar_type() == from ? value.toTensor().to(to) : value;
+        };
+    };
+    return c10::fmap(callOperator(op, c10::fmap(arguments, converter(type, at::kFloat))), converter(at::kFloat, type));
+}
+
 Results widened(const c10::OperatorHandle &op, Arguments arguments)
 {
     const at::ScalarType type = arguments[0].toTensor().scalar_type();
-    const auto isTensor = [](const c10::IValue &value) { return value.isTensor() && value.toTensor().defined(); };
     const auto differs = [&](const c10::IValue &value) {
         return isTensor(value) && value.toTensor().scalar_type() != type;
     };
     if (!cpuIsSlowIn(type) || std::ranges::any_of(arguments, differs)) // mixed types are the kernel's to refuse
         return callOperator(op, arguments);
+    return inFloat(op, arguments, type);
+}
 
-    const auto convertTo = [&](at::ScalarType target) {
-        return [=](const c10::IValue &value) { return isTensor(value) ? value.toTensor().to(target) : value; };
-    };
-    return c10::fmap(callOperator(op, c10::fmap(arguments, convertTo(at::kFloat))), convertTo(type));
+/// CUDA has half-precision kernels for some operators where the CPU has none.
+Results widenedIfMissing(const c10::OperatorHandle &op, Arguments arguments)
+{
+    try {
+        return callOperator(op, arguments);
+    } catch (const c10::Error &error) {
+        for (const at::ScalarType type : {at::kHalf, at::kBFloat16}) {
+            if (error.msg().ends_with(c10::str("not implemented for '", type, "'")) && !op.schema().is_mutable())
+                return inFloat(op, arguments, type);
+        }
+        throw;
+    }
 }
 
 /// CUDA's softmax can read fp16 and write fp32.
@@ -68,8 +93,10 @@ HostKernel hostKernelFor(const c10::OperatorHandle &op)
         {"_scaled_dot_product_efficient_attention", attention},
         {"_scaled_dot_product_efficient_attention_backward", attentionBackward},
     };
+    if (const HostKernel cell = recurrentCellFor(op))
+        return cell;
     const auto found = kernels.find(baseName(op));
-    return found != kernels.end() && op.operator_name().overload_name.empty() ? found->second : callOperator;
+    return found != kernels.end() && op.operator_name().overload_name.empty() ? found->second : widenedIfMissing;
 }
 
 } // namespace kindling::vgpu

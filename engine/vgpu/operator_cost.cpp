@@ -55,8 +55,7 @@ std::int64_t bytesOf(const at::Tensor &tensor)
 std::int64_t bytesOf(Arguments values)
 {
     std::int64_t bytes = 0;
-    for (const c10::IValue &value : values)
-        forEachTensor(value, [&](const at::Tensor &tensor) { bytes += bytesOf(tensor); });
+    forEachTensor(values, [&](const at::Tensor &tensor) { bytes += bytesOf(tensor); });
     return bytes;
 }
 

@@ -3,12 +3,13 @@
 #include "vgpu/attention.h"
 #include "vgpu/device_check.h"
 #include "vgpu/device_memory.h"
+#include "vgpu/dry_run.h"
 #include "vgpu/generator.h"
 #include "vgpu/gpu.h"
 #include "vgpu/host_call.h"
 #include "vgpu/host_kernels.h"
+#include "vgpu/kernel_checks.h"
 #include "vgpu/operator_cost.h"
-#include "vgpu/shape_rules.h"
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/NativeFunctions.h>
@@ -16,8 +17,6 @@
 
 namespace kindling::vgpu {
 namespace {
-
-std::atomic<std::int64_t> madeUp = 0;
 
 /// The layers of dispatch above the card have already seen this call, and must not see it again on the host.
 class BelowAutograd
@@ -30,14 +29,18 @@ class BelowAutograd
 struct Plan
 {
     explicit Plan(const c10::OperatorHandle &op)
-        : kernel(settings().dry ? shapeRuleFor(op) : hostKernelFor(op)),
+        : kernel(hostKernelFor(op)),
+          dryRun(op),
           deviceCheck(op),
+          kernelChecks(op),
           cost(op),
           random(op.hasTag(at::Tag::nondeterministic_seeded))
     {}
 
     HostKernel kernel;
+    DryRun dryRun;
     DeviceCheck deviceCheck;
+    KernelChecks kernelChecks;
     OperatorCost cost;
     bool random;
 };
@@ -48,33 +51,45 @@ const Plan &planFor(const c10::OperatorHandle &op)
     return plans.try_emplace(op, op).first->second;
 }
 
+Results carryOut(const Plan &plan, const c10::OperatorHandle &op, Arguments arguments)
+{
+    const BelowAutograd belowAutograd;
+    std::optional<CardRandomness> randomness;
+    if (plan.random && std::ranges::none_of(arguments, &c10::IValue::isGenerator))
+        randomness.emplace();
+    try {
+        if (settings().dry) {
+            plan.kernelChecks.checkValues(arguments);
+            return plan.dryRun.call(arguments);
+        }
+        HostCall call(c10::kCPU);
+        return call.finish(op, arguments, call.run(plan.kernel, op, arguments));
+    } catch (const c10::Error &error) {
+        if (error.msg().starts_with("Could not run '"))
+            refuseAsOurLimit(op.operator_name().name);
+        if (!settings().dry) // the CPU's kernel has found something wrong, for which CUDA may have other words
+            plan.kernelChecks.checkValues(arguments);
+        throw;
+    }
+}
+
 void runOnHost(const c10::OperatorHandle &op, torch::jit::Stack *stack)
 {
     const Plan &plan = planFor(op);
-    const auto &parameters = op.schema().arguments();
-    const Arguments arguments = torch::jit::last(*stack, parameters.size());
+    const Arguments arguments = torch::jit::last(*stack, op.schema().arguments().size());
     plan.deviceCheck.check(arguments);
+    plan.kernelChecks.checkOperands(arguments);
     plan.cost.requireRoom(arguments);
-
-    HostCall call;
-    Results results;
-    {
-        const BelowAutograd belowAutograd;
-        std::optional<CardRandomness> randomness;
-        if (plan.random && std::ranges::none_of(arguments, &c10::IValue::isGenerator))
-            randomness.emplace();
-        results = plan.kernel(op, c10::fmap(arguments, [&](const c10::IValue &value) { return call.toHost(value); }));
-    }
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        if (const c10::AliasInfo *alias = parameters[index].alias_info(); alias && alias->isWrite())
-            call.writeBack(arguments[index]);
-    }
-    for (c10::IValue &result : results)
-        result = call.toCard(result);
+    Results results = carryOut(plan, op, arguments);
     plan.cost.charge(arguments, results);
 
-    torch::jit::drop(*stack, parameters.size());
+    torch::jit::drop(*stack, arguments.size());
     std::ranges::move(results, std::back_inserter(*stack));
+}
+
+void refuseLayout(const c10::OperatorHandle & /*op*/, torch::jit::Stack * /*stack*/)
+{
+    refuseAsOurLimit("sparse, nested or quantized tensors");
 }
 
 constexpr c10::DispatchKeySet cudaKeys(c10::DispatchKey::CUDA);
@@ -105,15 +120,11 @@ at::Tensor &copy(at::Tensor &destination, const at::Tensor &source, bool /*nonBl
     if (destination.is_cuda() && source.is_cuda())
         chargeCopy(destination, source);
 
-    if (!settings().dry) {
-        HostCall call;
+    if (settings().dry) {
+        copyDry(destination, source);
+    } else {
+        HostCall call(c10::kCPU);
         call.toHost(destination).copy_(call.toHost(source));
-        return destination;
-    }
-    source.expand(destination.sizes()); // throws if the shapes do not agree
-    if (destination.is_cpu()) {
-        destination.zero_();
-        ++madeUp;
     }
     return destination;
 }
@@ -156,6 +167,12 @@ Results callOperator(const c10::OperatorHandle &op, Arguments arguments)
     return stack;
 }
 
+void refuseAsOurLimit(std::string_view what)
+{
+    C10_THROW_ERROR(NotImplementedError, c10::str("Kindling's virtual GPU does not support ", what,
+                                                  ". That is its own limit, and no mistake in the script."));
+}
+
 void registerOperators()
 {
     // Never destroyed: taking kernels away at exit would only cost time.
@@ -163,6 +180,11 @@ void registerOperators()
     auto &aten = *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::CUDA, __FILE__, __LINE__);
 
     everything.fallback(torch::CppFunction::makeFromBoxedFunction<&runOnHost>());
+    using enum c10::DispatchKey;
+    for (const c10::DispatchKey key : {SparseCUDA, SparseCsrCUDA, NestedTensorCUDA, QuantizedCUDA}) {
+        auto &layout = *new torch::Library(torch::Library::IMPL, "_", key, __FILE__, __LINE__);
+        layout.fallback(torch::CppFunction::makeFromBoxedFunction<&refuseLayout>());
+    }
     aten.impl("empty.memory_format", &empty);
     aten.impl("empty_strided", &emptyStrided);
     aten.impl("copy_", &copy);
@@ -184,11 +206,6 @@ void registerOperators()
             aten.impl(c10::toString(name).c_str(), torch::CppFunction::makeFromBoxedFunction<&runOnHost>());
     }
     registerAttentionChoice();
-}
-
-std::int64_t madeUpValues()
-{
-    return madeUp;
 }
 
 } // namespace kindling::vgpu

@@ -18,6 +18,9 @@ std::string_view baseName(const c10::OperatorHandle &op);
 /// Runs the kernel that the arguments' own device has.
 Results callOperator(const c10::OperatorHandle &op, Arguments arguments);
 
+/// For what a real card could do. Diagnosis knows these words, and does not blame the script.
+[[noreturn]] void refuseAsOurLimit(std::string_view what);
+
 /// Gives the CUDA dispatch key a kernel for every operator.
 void registerOperators();
 

@@ -1,6 +1,7 @@
 #include "vgpu/shape_rules.h"
 
 #include "vgpu/attention.h"
+#include "vgpu/recurrent_cells.h"
 
 #include <ATen/ATen.h>
 #include <ATen/OpMathType.h>
@@ -195,6 +196,8 @@ HostKernel shapeRuleFor(const c10::OperatorHandle &op)
         {"relu", likeArgument<0>},
         {"relu_", inPlace},
     };
+    if (const HostKernel cell = recurrentCellFor(op))
+        return cell;
     const std::string_view name = baseName(op);
     if ((name.starts_with("_foreach_") || name.starts_with("_fused_")) && name.ends_with('_'))
         return inPlace;

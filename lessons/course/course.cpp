@@ -38,6 +38,13 @@ QList<const Step *> Course::steps() const
     return all;
 }
 
+const Step *Course::findStep(const QString &id) const
+{
+    const QList<const Step *> all = steps();
+    const auto found = std::ranges::find(all, id, &Step::id);
+    return found == all.end() ? nullptr : *found;
+}
+
 const Episode *Course::episodeOf(const Step &step) const
 {
     const auto found = std::ranges::find(episodes, step.id.section('/', 0, 0), &Episode::id);

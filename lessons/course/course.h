@@ -32,6 +32,7 @@ struct Course
 
     /// Every step, in order. The pointers last as long as the course is unchanged.
     QList<const Step *> steps() const;
+    const Step *findStep(const QString &id) const;
     const Episode *episodeOf(const Step &step) const;
 };
 

@@ -1,4 +1,11 @@
 title: Training on GPUs with PyTorch and Slurm
 license: CC-BY 4.0
 episodes:
+  - 01-is-there-a-gpu.md
+  - 02-first-job.md
+  - 03-environment.md
   - 04-training-loop.md
+  - 05-memory.md
+  - 06-out-of-memory.md
+  - 07-mixed-precision.md
+  - 08-checkpoints.md

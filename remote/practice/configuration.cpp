@@ -82,11 +82,17 @@ Result<> installSoftware(const Layout &layout, const Tools &tools, const std::ve
     for (const QString &name : QStringList{"python", "python3"})
         KINDLING_TRY(link(installation::runtime("bin/python"), layout.file("software/bin/" + name)));
     KINDLING_TRY(link(installation::pythonFile("site"), layout.file("software/site")));
+    KINDLING_TRY(link(installation::pythonFile("bin"), layout.file("software/tools")));
+    KINDLING_TRY(link(installation::addedPackages(), layout.file("software/packages")));
     KINDLING_TRY(link(installation::virtualGpuLibrary(), layout.file("software/libkindling_vgpu.so")));
     for (std::size_t index = 0; index < cards.size(); ++index) {
         // Slurm wants a device file for each GPU, and numbers the GPUs by the ends of their names.
         KINDLING_TRY(link("/dev/null", layout.file(QString("gpus/gpu%1").arg(index))));
-        KINDLING_TRY(writeJson(layout.file(QString("gpus/%1.json").arg(index)), {{"card", cards[index]}}));
+        const QString users = layout.file(QString("gpus/%1-users").arg(index));
+        QDir(users).removeRecursively();
+        KINDLING_TRY(makeFolder(users));
+        KINDLING_TRY(writeJson(layout.file(QString("gpus/%1.json").arg(index)),
+                               {{"card", cards[index]}, {"usage_folder", users}}));
     }
     return {};
 }
@@ -168,7 +174,9 @@ Result<Plan> configure(const Layout &layout, const Tools &tools, const std::vect
         return fail(Error::Kind::Unavailable, Tr::tr("Slurm needs a user name, and user %1 has none.").arg(::getuid()));
     Plan plan{.user = QString::fromLocal8Bit(account->pw_name),
               .commandFolder = tools.commandFolder,
-              .environment = {{"PATH", tools.commandFolder + ":/usr/local/bin:/usr/bin:/bin"},
+              .environment = {{"PATH", layout.shortPath("software/tools") + ':' + tools.commandFolder
+                                           + ":/usr/local/bin:/usr/bin:/bin"},
+                              {"KINDLING_PYTHON", layout.shortPath("software/bin/python")},
                               {"HOME", layout.shortPath("home")},
                               {"SLURM_CONF", layout.shortPath("etc/slurm.conf")},
                               {"LD_LIBRARY_PATH", tools.libraryPath}},

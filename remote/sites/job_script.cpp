@@ -7,18 +7,6 @@
 #include <QRegularExpression>
 
 namespace kindling {
-namespace {
-
-QString gpuDirective(const Site &site, const slurm::Resources &resources)
-{
-    if (resources.gpus == 0)
-        return {};
-    QString request = resources.card && !site.cardRequest.isEmpty() ? site.cardRequest : site.gpuRequest;
-    return request.replace("{count}", QString::number(resources.gpus.value_or(1)))
-        .replace("{card}", resources.card.value_or(""));
-}
-
-} // namespace
 
 Result<QString> renderJobScript(const Site &site, const JobDescription &job)
 {
@@ -33,7 +21,7 @@ Result<QString> renderJobScript(const Site &site, const JobDescription &job)
     return renderTemplate(installation::resource("job.sh.j2"),
                           {{"name", job.name.left(40).replace(unsafeInDirective, "_")},
                            {"partition", site.partition},
-                           {"gpu_request", gpuDirective(site, resources)},
+                           {"gpu_request", site.gpuDirective(resources)},
                            {"resources", resources},
                            {"setup", site.setup},
                            {"environment", environment},

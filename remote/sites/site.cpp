@@ -2,70 +2,123 @@
 
 #include "base/installation.h"
 #include "base/suggestion.h"
+#include "base/yaml_fields.h"
+#include "protocol/event.h"
 
 #include <QDir>
 
 namespace kindling {
 namespace {
 
-/// Goes into an #SBATCH line, where a line break would start a command.
-Result<QString> readDirectiveText(const YamlNode &value, const QString &fallback)
+QStringList idsIn(const QString &folder)
 {
-    KINDLING_ASSIGN(const QString text, value.textOr(fallback));
-    if (text.trimmed().contains('\n'))
-        return value.refuse(Tr::tr("this must be one line."));
-    return text.trimmed();
+    QStringList ids;
+    for (const QFileInfo &file : QDir(folder).entryInfoList({"*.yaml"}, QDir::Files))
+        ids << file.completeBaseName();
+    return ids;
 }
 
-Result<slurm::Resources> readDefaults(const YamlNode &node)
+/// These go into #SBATCH lines, where a line break would start a command.
+Result<> requireSingleLines(const YamlNode &node, Site &site)
 {
-    KINDLING_TRY(node.allowOnly({"card", "gpus", "cpus", "mem", "time"}));
-    KINDLING_ASSIGN(const QList<YamlNode> entries, node.entries());
-    slurm::Resources resources{.gpus = 1, .cpus = 4, .memory = "16G", .time = "00:30:00"};
-    for (const YamlNode &entry : entries) {
-        if (const QString name = entry.name().toLower(); name != "card") {
-            KINDLING_TRY(slurm::readResource(resources, name, entry));
-            continue;
-        }
-        KINDLING_ASSIGN(const QString card, readDirectiveText(entry, {}));
-        resources.card = card.toLower();
-    }
-    return resources;
+    Result<> result;
+    const auto require = [&](const char *key, QString &text) {
+        text = text.trimmed();
+        if (result && (text.contains('\n') || text.contains('\r')))
+            result = node[qt(key)].refuse(Tr::tr("this must be one line."));
+    };
+    Site::fields(site, Overloaded{require, [](const char *, const auto &) {}});
+    for (QString &directive : site.directives)
+        require("directives", directive);
+    return result;
 }
 
 } // namespace
 
+Result<> SiteCards::readYaml(const YamlNode &node)
+{
+    clear();
+    if (node.isMapping())
+        return kindling::readYaml(node, static_cast<slurm::Texts &>(*this));
+    KINDLING_ASSIGN(const QStringList ids, node.texts());
+    for (const QString &id : ids)
+        emplace(id.toLower().toStdString(), id);
+    return {};
+}
+
+Result<> Site::readYaml(const YamlNode &node)
+{
+    KINDLING_TRY(readYamlFields(node, *this));
+    KINDLING_TRY(requireSingleLines(node, *this));
+    if (node["poll_seconds"].exists())
+        KINDLING_TRY(node["poll_seconds"].number(0.1, 3600));
+    if (const YamlNode port = node["login"]["port"]; port.exists())
+        KINDLING_TRY(port.integer(1, 65'535));
+    if (node["memory_option"].exists()) {
+        KINDLING_ASSIGN(memoryOption, node["memory_option"].choice({"--mem", "--mem-per-cpu", "--mem-per-gpu"}));
+    }
+    return {};
+}
+
+QString Site::gpuDirective(const slurm::Resources &resources) const
+{
+    if (resources.gpus == 0)
+        return {};
+    const auto known = cards.find(resources.card.value_or("").toStdString());
+    QString request = resources.card && !cardRequest.isEmpty() ? cardRequest : gpuRequest;
+    return request.replace("{count}", QString::number(resources.gpus.value_or(1)))
+        .replace("{card}", slurm::directiveQuote(known == cards.end() ? resources.card.value_or("") : known->second));
+}
+
+slurm::Destination Site::destination() const
+{
+    slurm::Destination destination{.rules = rules,
+                                   .gpuRequest = gpuDirective({.card = defaults.card, .gpus = 1}),
+                                   .slurmVersion = QVersionNumber::fromString(slurmVersion)};
+    if (!cardRequest.isEmpty())
+        std::ranges::copy(cards | std::views::values, std::back_inserter(destination.gpuTypes));
+    return destination;
+}
+
 Result<Site> readSite(const QString &path)
 {
-    KINDLING_ASSIGN(const YamlNode root, YamlNode::load(path));
-    KINDLING_TRY(root.checkFormat());
-    KINDLING_TRY(root.allowOnly({"format", "name", "partition", "gpu_request", "card_request", "defaults", "setup",
-                                 "poll_seconds", "virtual_gpus"}));
-    Site site{.id = QFileInfo(path).completeBaseName()};
-    KINDLING_ASSIGN(site.name, readDirectiveText(root["name"], site.id));
-    KINDLING_ASSIGN(site.partition, readDirectiveText(root["partition"], {}));
-    KINDLING_ASSIGN(site.gpuRequest, readDirectiveText(root["gpu_request"], "--gres=gpu:{count}"));
-    KINDLING_ASSIGN(site.cardRequest, readDirectiveText(root["card_request"], {}));
-    KINDLING_ASSIGN(site.defaults, readDefaults(root["defaults"]));
-    KINDLING_ASSIGN(site.setup, root["setup"].texts());
-    KINDLING_ASSIGN(site.virtualGpus, root["virtual_gpus"].booleanOr(false));
-    if (const YamlNode poll = root["poll_seconds"]; poll.exists()) {
-        KINDLING_ASSIGN(const double seconds, poll.number(0.1, 3600));
-        site.pollInterval = std::chrono::milliseconds(qRound64(seconds * 1000));
-    }
+    KINDLING_ASSIGN(Site site, readYamlFile<Site>(path));
+    site.id = QFileInfo(path).completeBaseName();
+    if (site.name.isEmpty())
+        site.name = site.id;
     return site;
+}
+
+QStringList shippedSiteIds()
+{
+    return idsIn(installation::resource("sites"));
+}
+
+QString shippedSiteFile(const QString &id)
+{
+    return installation::resource("sites/" + id + ".yaml");
+}
+
+QStringList addedClusterIds()
+{
+    return idsIn(installation::home("clusters"));
+}
+
+QString addedClusterFile(const QString &id)
+{
+    return installation::home("clusters/" + id + ".yaml");
 }
 
 Result<Site> findSite(const QString &idOrPath)
 {
+    if (const auto id = matchChoice(idOrPath, addedClusterIds()))
+        return readSite(addedClusterFile(*id));
+    if (const auto id = matchChoice(idOrPath, shippedSiteIds()))
+        return readSite(shippedSiteFile(*id));
     if (idOrPath.contains('/') || idOrPath.contains('.'))
         return readSite(idOrPath);
-    const QDir folder(installation::resource("sites"));
-    QStringList ids;
-    for (const QFileInfo &file : folder.entryInfoList({"*.yaml"}, QDir::Files))
-        ids << file.completeBaseName();
-    if (const auto id = matchChoice(idOrPath, ids))
-        return readSite(folder.filePath(*id + ".yaml"));
+    QStringList ids = addedClusterIds() + shippedSiteIds();
+    ids.removeDuplicates();
     return fail(Error::Kind::Input, Tr::tr("There is no site \"%1\".").arg(idOrPath), suggestChoices(idOrPath, ids));
 }
 

@@ -1,28 +1,144 @@
 #pragma once
 
+#include "remote/slurm/lint.h"
 #include "remote/slurm/resources.h"
 
 #include <chrono>
 
 namespace kindling {
 
-/// How one cluster wants to be asked. docs/formats.md describes the file.
+struct SiteLogin
+{
+    QString host; ///< or an alias of ~/.ssh/config
+    std::optional<int> port;
+    QString user;
+    QString identityFile;
+    QStringList jump;         ///< [USER@]HOST[:PORT], the nearest first
+    QStringList fingerprints; ///< of hosts that the profile's author vouches for
+    QString help;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("host", self.host);
+        field("port", self.port);
+        field("user", self.user);
+        field("identity_file", self.identityFile);
+        field("jump", self.jump);
+        field("fingerprints", self.fingerprints);
+        field("help", self.help);
+    }
+};
+
+/// The PyTorch that jobs get. Either may be unknown.
+struct SitePyTorch
+{
+    QString version;
+    QString cuda;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("version", self.version);
+        field("cuda", self.cuda);
+    }
+};
+
+/// What Slurm calls each card there, by Kindling's id for it. In a profile, a list will do where the two are the same.
+struct SiteCards : slurm::Texts
+{
+    Result<> readYaml(const YamlNode &node);
+};
+
+enum class Recipe : std::uint8_t { Module, Venv, Conda, Uv };
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Recipe, {{Recipe::Module, "module"}, {Recipe::Venv, "venv"}, {Recipe::Conda, "conda"}, {Recipe::Uv, "uv"}})
+
+/// How one cluster wants to be asked. docs/sites.md describes the file.
 struct Site
 {
-    QString id;
+    int format = storedFormat;
+    QString id; ///< the file's name
     QString name;
+    SiteLogin login;
+
     QString partition;
-    QString gpuRequest;  ///< a directive, with {count}
-    QString cardRequest; ///< the same for one type of card, with {card} too; empty if the site has no types
-    slurm::Resources defaults;
-    QStringList setup;                              ///< shell lines that make `python` one with PyTorch
-    std::chrono::milliseconds pollInterval{30'000}; ///< the least time between two scheduler queries
+    QString account;
+    QString reservation;
+    QString constraint;
+    QString capabilityTag;                     ///< the feature that means "this {capability} or newer"
+    QString gpuRequest = "--gres=gpu:{count}"; ///< a directive
+    QString cardRequest;                       ///< the same with {card} too; empty if the site has no types
+    QString memoryOption = "--mem";
+    QStringList directives;
+    SiteCards cards;
+    slurm::Resources defaults{.gpus = 1, .cpus = 4, .memory = "16G", .time = "00:30:00"};
+
+    Recipe recipe = Recipe::Module;
+    std::map<std::string, QStringList> tools; ///< by recipe, the shell lines that bring its tool
+    QStringList setup;                        ///< shell lines after which `python` has PyTorch
+    QString launcher;
+    QString python = "python";
+    SitePyTorch pytorch;
+    QString driverCuda; ///< the newest CUDA that the nodes' driver takes
+    QString slurmVersion;
+    QString storage = "kindling"; ///< a folder that lasts and that the nodes see, absolute or from the home
+
+    double pollSeconds = 30; ///< the least time between two scheduler queries
     bool virtualGpus = false;
+    slurm::SiteRules rules;
+    slurm::Texts advice; ///< by cause
+
+    std::chrono::milliseconds pollInterval() const { return std::chrono::milliseconds(qRound64(pollSeconds * 1000)); }
+
+    /// The directive for these GPUs; empty for none.
+    QString gpuDirective(const slurm::Resources &resources) const;
+
+    slurm::Destination destination() const;
+
+    Result<> readYaml(const YamlNode &node);
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("format", self.format);
+        field("name", self.name);
+        field("login", self.login);
+        field("partition", self.partition);
+        field("account", self.account);
+        field("reservation", self.reservation);
+        field("constraint", self.constraint);
+        field("capability_tag", self.capabilityTag);
+        field("gpu_request", self.gpuRequest);
+        field("card_request", self.cardRequest);
+        field("memory_option", self.memoryOption);
+        field("directives", self.directives);
+        field("cards", self.cards);
+        field("defaults", self.defaults);
+        field("recipe", self.recipe);
+        field("tools", self.tools);
+        field("setup", self.setup);
+        field("launcher", self.launcher);
+        field("python", self.python);
+        field("pytorch", self.pytorch);
+        field("driver_cuda", self.driverCuda);
+        field("slurm_version", self.slurmVersion);
+        field("storage", self.storage);
+        field("poll_seconds", self.pollSeconds);
+        field("virtual_gpus", self.virtualGpus);
+        field("rules", self.rules);
+        field("advice", self.advice);
+    }
 };
 
 Result<Site> readSite(const QString &path);
 
-/// The id of a profile that comes with Kindling, or the path of one.
+/// The profiles that come with Kindling.
+QStringList shippedSiteIds();
+QString shippedSiteFile(const QString &id);
+
+/// The clusters that the user has added. Each is a profile of its own.
+QStringList addedClusterIds();
+QString addedClusterFile(const QString &id);
+
+/// One of the user's clusters, a profile that comes with Kindling, or the path of one.
 Result<Site> findSite(const QString &idOrPath);
 
 } // namespace kindling

@@ -37,9 +37,22 @@ Resources Resources::withDefaults(const Resources &defaults) const
             either(memory, defaults.memory), either(time, defaults.time)};
 }
 
+Result<> Resources::readYaml(const YamlNode &node)
+{
+    KINDLING_TRY(node.allowOnly({"card", "gpus", "cpus", "mem", "time"}));
+    KINDLING_ASSIGN(const QList<YamlNode> entries, node.entries());
+    for (const YamlNode &entry : entries)
+        KINDLING_TRY(readResource(*this, entry.name().toLower(), entry));
+    return {};
+}
+
 Result<> readResource(Resources &resources, const QString &name, const YamlNode &value)
 {
     const auto into = [](auto &field) { return [&field](const auto &read) { field = read; }; };
+    if (name == "card")
+        return value.text()
+            .transform([](const QString &id) { return id.trimmed().toLower(); })
+            .transform(into(resources.card));
     if (name == "gpus")
         return value.integer(0, 64).transform(into(resources.gpus));
     if (name == "cpus")

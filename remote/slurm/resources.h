@@ -16,6 +16,9 @@ struct Resources
 
     Resources withDefaults(const Resources &defaults) const;
 
+    /// Changes those that the node names.
+    Result<> readYaml(const YamlNode &node);
+
     static void fields(auto &self, auto &&field)
     {
         field("card", self.card);
@@ -26,7 +29,7 @@ struct Resources
     }
 };
 
-/// Sets gpus, cpus, mem or time from a profile or the command line.
+/// Sets card, gpus, cpus, mem or time from a profile or the command line.
 Result<> readResource(Resources &resources, const QString &name, const YamlNode &value);
 
 } // namespace kindling::slurm

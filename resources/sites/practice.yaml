@@ -11,5 +11,6 @@ defaults:
   time: "00:30:00"
 setup:
   - module load pytorch
+slurm_version: "22.05"
 poll_seconds: 0.3
 virtual_gpus: true

@@ -11,7 +11,7 @@ namespace {
 Result<Card> readCard(const YamlNode &node)
 {
     KINDLING_TRY(node.allowOnly({"name", "capability", "memory_mib", "context_mib", "multiprocessors", "bandwidth",
-                                 "fp32", "tf32", "fp16", "unconfirmed"}));
+                                 "fp32", "tf32", "fp16", "unconfirmed", "invented"}));
     KINDLING_ASSIGN(const QString name, node["name"].text());
     KINDLING_ASSIGN(const double capability, node["capability"].number(3, 99));
     KINDLING_ASSIGN(const qint64 memory, node["memory_mib"].integer(1, 1 << 30));
@@ -29,6 +29,7 @@ Result<Card> readCard(const YamlNode &node)
     KINDLING_ASSIGN(card.fp32Teraflops, node["fp32"].number(0.01, 1e6));
     KINDLING_ASSIGN(card.tf32Teraflops, node["tf32"].number(0, 1e6));
     KINDLING_ASSIGN(card.fp16Teraflops, node["fp16"].number(0.01, 1e6));
+    KINDLING_ASSIGN(card.invented, node["invented"].booleanOr(false));
     return card;
 }
 

@@ -15,4 +15,11 @@ Result<std::vector<Card>> allCards();
 /// In any letter case. `source` is where the id was written, for the error.
 Result<Card> findCard(const QString &id, const QString &source);
 
+/// A card of that kind with no end to its memory, to learn the peak of work that does not fit.
+inline Card withoutLimit(Card card)
+{
+    card.memoryBytes = std::int64_t{1} << 60;
+    return card;
+}
+
 } // namespace kindling

@@ -3,8 +3,10 @@
 #include "app/core/cards/cards.h"
 #include "base/installation.h"
 #include "base/qt_json.h"
+#include "base/settings.h"
 #include "base/suggestion.h"
 #include "base/units.h"
+#include "remote/sites/site.h"
 
 #include <QFile>
 
@@ -35,6 +37,12 @@ Result<Place> Place::parse(const QString &text, const QString &source)
     return fail(Error::Kind::Input, Tr::tr("%1: there is no place \"%2\".").arg(source, text),
                 (closest ? Tr::tr("Did you mean \"%1\"? ").arg(*closest) : QString())
                     + Tr::tr("Allowed: cpu, cuda, virtual:CARD, cluster:NAME."));
+}
+
+Place Place::chosenCluster()
+{
+    const QString chosen = settings::text("cluster");
+    return addedClusterIds().contains(chosen) ? Place{.kind = Kind::Cluster, .cluster = chosen} : practice();
 }
 
 Place Place::best()

@@ -21,6 +21,9 @@ struct Place
     static Place best();
     static Place practice() { return {.kind = Kind::Cluster, .cluster = "practice"}; }
 
+    /// Where the window's "Run on cluster" goes: the practice cluster, until the user chooses one of their own.
+    static Place chosenCluster();
+
     QString id() const;
     QString label() const;
 };

@@ -78,8 +78,7 @@ private:
 
     Result<Fix> halveBatch() const
     {
-        Fix fix{
-            .id = "halve-batch", .title = Tr::tr("Halve the batch"), .note = Tr::tr("The batch cannot be smaller.")};
+        Fix fix = Fix::named("halve-batch", Tr::tr("The batch cannot be smaller."));
         if (!isAllowedBatch(m_experiment.batchSize / 2))
             return fix;
         return measured(fix, {{"batch_size", m_experiment.batchSize / 2}},
@@ -90,8 +89,7 @@ private:
     /// The fewest pieces that fit; or two, if none do. The samples in a step stay the same.
     Result<Fix> accumulate(qint64 maxBatch) const
     {
-        Fix fix{
-            .id = "accumulate", .title = Tr::tr("Accumulate gradients"), .note = Tr::tr("The batch cannot be split.")};
+        Fix fix = Fix::named("accumulate", Tr::tr("The batch cannot be split."));
         const QString price = m_experiment.isResNet()
                                   ? Tr::tr("The same samples in a step, but batch norm sees only one piece at a time.")
                                   : Tr::tr("The same gradients as before, from smaller pieces.");
@@ -115,7 +113,7 @@ private:
 
     Result<Fix> mixedPrecision() const
     {
-        Fix fix{.id = "mixed-precision", .title = Tr::tr("Mixed precision"), .note = Tr::tr("It is on already.")};
+        Fix fix = Fix::named("mixed-precision", Tr::tr("It is on already."));
         if (m_experiment.precision != Precision::Fp32)
             return fix;
         if (m_card.hasBf16TensorCores())
@@ -127,9 +125,7 @@ private:
 
     Result<Fix> activationCheckpointing() const
     {
-        Fix fix{.id = "activation-checkpointing",
-                .title = Tr::tr("Activation checkpointing"),
-                .note = Tr::tr("It is on already.")};
+        Fix fix = Fix::named("activation-checkpointing", Tr::tr("It is on already."));
         if (m_experiment.activationCheckpointing)
             return fix;
         return measured(fix, {{"activation_checkpointing", true}},
@@ -139,14 +135,9 @@ private:
     /// The smallest that fits; or the largest, if none does.
     Result<Fix> biggerCard() const
     {
-        Fix fix{
-            .id = "bigger-card", .title = Tr::tr("A bigger card"), .note = Tr::tr("Kindling knows of no bigger card.")};
-        KINDLING_ASSIGN(std::vector<Card> cards, allCards());
-        std::ranges::stable_sort(cards, {}, &Card::memoryBytes);
+        Fix fix = Fix::named("bigger-card", Tr::tr("Kindling knows of no bigger card."));
+        KINDLING_ASSIGN(const std::vector<Card> cards, biggerCards(m_card, m_original.peakBytes));
         for (const Card &card : cards) {
-            const bool hopeless = 2 * card.memoryBytes < m_original.peakBytes && &card != &cards.back();
-            if (card.memoryBytes <= m_card.memoryBytes || hopeless)
-                continue;
             Json changes{{"card", card.id}};
             if (m_experiment.memoryCapMib > 0)
                 changes["memory_cap_mib"] = 0;
@@ -191,6 +182,16 @@ private:
 
 } // namespace
 
+Fix Fix::named(const QString &id, const QString &whyNot)
+{
+    const QHash<QString, QString> titles{{"halve-batch", Tr::tr("Halve the batch")},
+                                         {"accumulate", Tr::tr("Accumulate gradients")},
+                                         {"mixed-precision", Tr::tr("Mixed precision")},
+                                         {"activation-checkpointing", Tr::tr("Activation checkpointing")},
+                                         {"bigger-card", Tr::tr("A bigger card")}};
+    return {.id = id, .title = titles[id], .note = whyNot};
+}
+
 QString Fix::describeChanges() const
 {
     QStringList assignments;
@@ -201,17 +202,32 @@ QString Fix::describeChanges() const
 
 QString FitReport::describe() const
 {
-    const QString verdict = (fits ? Tr::tr("It fits: its predicted peak is %1, and %2 holds %3.")
-                                  : Tr::tr("It does not fit: its predicted peak is %1, and %2 holds %3."))
-                                .arg(formatBytes(peakAllocatedBytes), card, formatBytes(capacityBytes));
+    QString verdict = (fits ? Tr::tr("It fits: its predicted peak is %1, and %2 holds %3.")
+                            : Tr::tr("It does not fit: its predicted peak is %1, and %2 holds %3."))
+                          .arg(formatBytes(peakAllocatedBytes), card, formatBytes(capacityBytes));
+    if (!fits && peakAllocatedBytes <= capacityBytes)
+        verdict += ' ' + Tr::tr("The CUDA context and the allocator's gaps take the rest.");
+    if (!maxBatchSize)
+        return verdict;
     return verdict + ' '
-           + (maxBatchSize > 0 ? Tr::tr("The largest batch that fits is %1.").arg(formatCount(maxBatchSize))
+           + (maxBatchSize > 0 ? Tr::tr("The largest batch that fits is %1.").arg(formatCount(*maxBatchSize))
                                : Tr::tr("No batch is small enough."));
 }
 
 Result<FitReport> fit(const Experiment &experiment, const Card &card, const std::stop_token &stop)
 {
     return Fitter(experiment, card, stop).run();
+}
+
+Result<std::vector<Card>> biggerCards(const Card &card, qint64 peakBytes)
+{
+    KINDLING_ASSIGN(std::vector<Card> cards, allCards());
+    std::ranges::stable_sort(cards, {}, &Card::memoryBytes);
+    const qint64 hopeless =
+        std::min<qint64>(peakBytes * 3 / 4, cards.back().memoryBytes - 1); // workspaces differ with the card
+    std::erase_if(cards,
+                  [&](const Card &other) { return other.memoryBytes <= std::max<qint64>(card.memoryBytes, hopeless); });
+    return cards;
 }
 
 Result<qint64> largestPassing(qint64 least, qint64 most, qint64 guess,

@@ -22,6 +22,9 @@ struct Fix
     std::optional<bool> fits;
     QString note; ///< its price, or why it does not apply
 
+    /// One of the five, not yet tried.
+    static Fix named(const QString &id, const QString &whyNot);
+
     /// "batch_size=128 accumulation_steps=2".
     QString describeChanges() const;
 
@@ -44,8 +47,8 @@ struct FitReport
     QString card;
     qint64 capacityBytes = 0;
     bool fits = false;
-    qint64 peakAllocatedBytes = 0; ///< what it would need, even where that is more than the card has
-    qint64 maxBatchSize = 0;       ///< with the other knobs as they are; 0 if none fits
+    qint64 peakAllocatedBytes = 0;      ///< what it would need, even where that is more than the card has
+    std::optional<qint64> maxBatchSize; ///< with all else as it is; 0 if none fits, and empty if it cannot be set
     std::vector<Fix> fixes;
 
     /// One sentence.
@@ -64,6 +67,9 @@ struct FitReport
 
 /// Every figure comes from a dry run of that very variant. It blocks for some seconds.
 Result<FitReport> fit(const Experiment &experiment, const Card &card, const std::stop_token &stop = {});
+
+/// Those worth trying after `card`, the smallest first. The largest of all is among them even if it is hopeless.
+Result<std::vector<Card>> biggerCards(const Card &card, qint64 peakBytes);
 
 /// A size that passes, such that the next one does not, or `most`; 0 if `least` fails. It starts near `guess`.
 Result<qint64> largestPassing(qint64 least, qint64 most, qint64 guess,

@@ -52,6 +52,15 @@ std::optional<qint64> availableHostBytes()
     return containerLimit > 0 ? std::min(bytes, containerLimit) : bytes;
 }
 
+bool isExhaustingRam(qint64 processId)
+{
+    if (availableHostBytes().value_or(gibibyte) > 400 * mebibyte)
+        return false;
+    static const QRegularExpression resident(R"(VmRSS:\s*(\d+) kB)");
+    const QByteArray status = readFile(QString("/proc/%1/status").arg(processId)).value_or("");
+    return resident.match(QString::fromLatin1(status)).captured(1).toLongLong() * kibibyte > gibibyte;
+}
+
 Result<std::optional<qint64>> hostBytesBeyond(qint64 availableBytes, const Experiment &experiment,
                                               const std::optional<Card> &card, const std::stop_token &stop)
 {

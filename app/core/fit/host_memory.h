@@ -11,6 +11,9 @@ namespace kindling {
 /// What this process could take without pushing others out. Empty where the system does not say.
 std::optional<qint64> availableHostBytes();
 
+/// True if the RAM is nearly gone, and this process has much of it.
+bool isExhaustingRam(qint64 processId);
+
 /// The CPU and the virtual GPU both compute in this computer's RAM. Returns what the experiment would need of it, if
 /// that is more than `availableBytes`. `card` bounds the need, because a run ends when that is full.
 Result<std::optional<qint64>> hostBytesBeyond(qint64 availableBytes, const Experiment &experiment,

@@ -1,5 +1,6 @@
 #include "app/core/fit/prediction.h"
 
+#include "app/core/cards/cards.h"
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/programs.h"
@@ -42,8 +43,7 @@ Result<RunSnapshot> predictUnlimited(Experiment experiment, Card card, const std
 {
     experiment.memoryCapMib = 0;
     experiment.otherProcessMib = 0;
-    card.memoryBytes = std::int64_t{1} << 60;
-    return predict(experiment, card, stop);
+    return predict(experiment, withoutLimit(std::move(card)), stop);
 }
 
 Result<RunSnapshot> preview(const Experiment &experiment, const Card &card, const std::stop_token &stop)

@@ -1,5 +1,7 @@
 #include "app/core/runs/run_feed.h"
 
+#include <QRegularExpression>
+
 namespace kindling {
 
 Result<RunSnapshot> RunFeed::refresh()
@@ -16,8 +18,12 @@ QString readLogTail(const QString &file, qint64 bytes)
     const qint64 start = std::max<qint64>(0, log.size() - bytes);
     if (!log.open(QIODevice::ReadOnly) || !log.seek(start))
         return {};
-    const QByteArray tail = log.read(bytes);
-    return QString::fromUtf8(start == 0 ? tail : tail.sliced(tail.indexOf('\n') + 1));
+    QByteArray tail = log.read(bytes).replace('\0', ""); // which leaves most of UTF-16 readable
+    if (start > 0)
+        tail.remove(0, tail.indexOf('\n') + 1);
+    // As a terminal would show it: without colour codes, and with only the last state of a progress bar.
+    static const QRegularExpression unseen(R"(\x1b\[[0-?]*[@-~]|(?<![^\n\r])[^\n\r]*+\r(?!\r*\n|\z)|\r)");
+    return QString::fromUtf8(tail).remove(unseen);
 }
 
 } // namespace kindling

@@ -4,7 +4,7 @@
 #include "base/files.h"
 
 #include <QDateTime>
-#include <QFileInfo>
+#include <QDir>
 
 namespace kindling {
 namespace {
@@ -13,6 +13,16 @@ namespace {
 constexpr qint64 handOverSeconds = 30;
 
 } // namespace
+
+QString RunRecord::failingFile() const
+{
+    if (!diagnosis || !diagnosis->file || !script)
+        return {};
+    if (!isOnCluster() || wasHeldBack())
+        return *diagnosis->file;
+    // A job runs in a copy of the script's folder, which is named after the run.
+    return QFileInfo(*script).dir().filePath(diagnosis->file->section('/' + id + '/', -1));
+}
 
 Result<RunRecord> RunFolder::read() const
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/runs/preflight_report.h"
 #include "protocol/experiment.h"
 #include "protocol/run.h"
 #include "remote/slurm/resources.h"
@@ -42,6 +43,9 @@ struct RunRecord
     Run run;
     std::optional<QString> activity; ///< a sentence on what an active run is doing
 
+    std::optional<Diagnosis> diagnosis; ///< of a run that failed
+    std::optional<PreflightReport> preflightReport;
+
     std::optional<Experiment> experiment;
     std::optional<QString> script; ///< the student's file, where it lies
     QStringList arguments;
@@ -51,6 +55,16 @@ struct RunRecord
     Submission submission;
 
     bool isOnCluster() const { return on.startsWith("cluster:"); }
+
+    /// The student's file in which it failed, on this computer; empty if that is not known.
+    QString failingFile() const;
+
+    /// Never submitted, because preflight showed that it would fail.
+    bool wasHeldBack() const
+    {
+        return run.status == Status::Failed && !submission.accepted && preflightReport
+               && preflightReport->verdict == Verdict::Fail;
+    }
 
     /// Active, or out of sight since the connection to its cluster broke.
     bool needsCollecting() const { return run.isActive() || (run.status == Status::Unknown && submission.outOfSight); }
@@ -68,6 +82,8 @@ struct RunRecord
         field("job_ids", self.jobIds);
         Run::fields(self.run, field);
         field("activity", self.activity);
+        field("diagnosis", self.diagnosis);
+        field("preflight_report", self.preflightReport);
         field("experiment", self.experiment);
         field("script", self.script);
         field("arguments", self.arguments);

@@ -63,8 +63,12 @@ QString headline(const RunRecord &record)
     case Status::Stopped: return Tr::tr("Stopped after %1, as asked. It can be resumed.").arg(stepsTaken(run));
     case Status::Cancelled: return Tr::tr("Cancelled after %1.").arg(stepsTaken(run));
     case Status::Failed:
+        if (record.wasHeldBack())
+            return Tr::tr("Not submitted, because a dry run here failed. %1").arg(qt(run.message.value_or("")));
         if (run.ranOutOfGpuMemory())
             return Tr::tr("Out of memory on %1, in step %2.").arg(where(record), formatCount(run.steps + 1));
+        if (record.diagnosis && !record.diagnosis->evidence.isEmpty())
+            return record.diagnosis->summary();
         [[fallthrough]];
     case Status::Unknown: break;
     }

@@ -2,6 +2,7 @@
 
 #include "app/core/cards/cards.h"
 #include "app/core/data/catalogue.h"
+#include "app/core/preflight/preflight.h"
 #include "app/core/render/train_script.h"
 #include "app/core/runs/run_feed.h"
 #include "app/core/work/local_run.h"
@@ -37,7 +38,8 @@ public:
         if (!m_record.submission.accepted) {
             if (m_folder.isCancelRequested())
                 return FinishedEvent{.status = Status::Cancelled, .cause = "cancelled"};
-            if (auto refusal = refuseIfTooLargeForHost())
+            KINDLING_ASSIGN(auto refusal, holdBackIfDoomed());
+            if (refusal || (refusal = refuseIfTooLargeForHost()))
                 return refusal;
             KINDLING_TRY(submit());
         }
@@ -54,6 +56,21 @@ private:
     slurm::Resources resources() const
     {
         return m_record.resources.value_or(slurm::Resources()).withDefaults(m_cluster.site.defaults);
+    }
+
+    Result<std::optional<FinishedEvent>> holdBackIfDoomed()
+    {
+        if (!m_record.preflight || m_record.preflightReport || resources().gpus == 0)
+            return std::nullopt;
+        KINDLING_TRY(m_recorder.update(Status::Queued, Tr::tr("Checking it with a dry run on this computer.")));
+        KINDLING_ASSIGN(const PreflightReport report, preflightFor(m_record, m_cluster.site, m_stop));
+        m_record.preflightReport = report;
+        for (const QString &warning : report.warnings)
+            KINDLING_TRY(m_folder.append(NoteEvent{warning.toStdString()}));
+        if (report.verdict != Verdict::Fail)
+            return std::nullopt;
+        return FinishedEvent{Status::Failed, report.diagnosis.cause.value_or("").toStdString(),
+                             report.message.toStdString()};
     }
 
     /// A virtual GPU's arithmetic is this computer's, even in a job.

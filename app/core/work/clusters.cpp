@@ -18,7 +18,7 @@ Clusters::open(const QString &name, const practice::PracticeCluster::Announce &a
     KINDLING_ASSIGN(cluster->practice, practice::PracticeCluster::join(cards, announce, stop));
     announce(Tr::tr("Logging in to %1.").arg(cluster->site.name));
     KINDLING_ASSIGN(cluster->connection, ssh::Connection::open(cluster->practice->endpoint()));
-    cluster->scheduler = std::make_unique<Scheduler>(*cluster->connection, cluster->site.pollInterval);
+    cluster->scheduler = std::make_unique<Scheduler>(*cluster->connection, cluster->site.pollInterval());
     current = cluster;
     return cluster;
 }

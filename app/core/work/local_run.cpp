@@ -2,6 +2,7 @@
 
 #include "app/core/fit/host_memory.h"
 #include "app/core/runs/run_feed.h"
+#include "app/core/scripts/python.h"
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/programs.h"
@@ -45,21 +46,12 @@ Result<Command> workerCommand(const RunFolder &folder, const RunRecord &record, 
 Result<Command> scriptCommand(const RunFolder &folder, const RunRecord &record, const QString &script,
                               const Place &place)
 {
-    Command command{.program = installation::runtime("bin/python"),
-                    .arguments =
-                        QStringList{"-u", installation::pythonFile("kindling_probe.py"), folder.eventsFile(), script}
-                        + record.arguments,
-                    .workingFolder = QFileInfo(script).path()};
-    QProcessEnvironment &environment = command.environment;
-    environment.remove("PYTHONHOME");
-    environment.insert("PYTHONNOUSERSITE", "1");
-    environment.insert("PYTHONPATH", installation::pythonFile("site"));
-    if (place.card) {
-        KINDLING_TRY(writeJson(folder.file("virtual-gpu.json"), {{"card", *place.card}, {"dry", record.dry}}));
-        environment.insert("KINDLING_VIRTUAL_GPU", folder.file("virtual-gpu.json"));
-        environment.insert("KINDLING_VIRTUAL_GPU_LIBRARY", installation::virtualGpuLibrary());
-        environment.remove("CUDA_VISIBLE_DEVICES");
-    }
+    const QStringList arguments =
+        QStringList{installation::pythonFile("kindling_probe.py"), folder.eventsFile(), script} + record.arguments;
+    KINDLING_ASSIGN(Command command, place.card ? scriptPythonOn(*place.card, record.dry, folder.path(), arguments)
+                                     : place.kind == Place::Kind::Cuda ? scriptPythonWithCuda(arguments)
+                                                                       : scriptPython(arguments));
+    command.workingFolder = QFileInfo(script).path();
     return command;
 }
 
@@ -97,6 +89,13 @@ Result<FinishedEvent> supervise(Recorder &recorder, const Command &command, cons
         if (nextUpdate.hasExpired()) {
             KINDLING_TRY(recorder.update(Status::Running, {}));
             nextUpdate.setRemainingTime(100ms);
+            if (isExhaustingRam(process.processId())) {
+                return FinishedEvent{
+                    Status::Failed, "host-oom",
+                    Tr::tr("It was stopped before it took all of this computer's RAM, which holds the virtual "
+                           "GPU's tensors too. A dry run (--dry) needs none for them.")
+                        .toStdString()};
+            }
         }
     }
     return recorder.reportedEnd().value_or(explainExit(process, folder));
@@ -106,6 +105,7 @@ Result<FinishedEvent> carryOut(Recorder &recorder, const Place &place, const std
 {
     const RunRecord &record = recorder.record();
     recorder.forgetReportedEnd();
+    recorder.record().submission.logStart = QFileInfo(recorder.folder().logFile()).size();
     KINDLING_TRY(recorder.update(Status::Running, {}));
     if (place.kind != Place::Kind::Cuda || !hasRealGpu()) {
         if (const auto refusal = refuseIfTooLarge(record, place.card, stop))

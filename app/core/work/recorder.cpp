@@ -26,8 +26,14 @@ void Recorder::forgetReportedEnd()
     m_end.reset();
 }
 
-Result<RunRecord> Recorder::finish(const FinishedEvent &end)
+Result<RunRecord> Recorder::finish(FinishedEvent end)
 {
+    if (end.status == Status::Failed) {
+        if (const Diagnosis diagnosis = diagnoseFailure(end); diagnosis.cause) {
+            m_record.diagnosis = diagnosis;
+            end.cause = diagnosis.cause->toStdString();
+        }
+    }
     if (reportedEnd() != end)
         KINDLING_TRY(m_folder.append(end));
     catchUp();
@@ -36,6 +42,32 @@ Result<RunRecord> Recorder::finish(const FinishedEvent &end)
     KINDLING_TRY(m_folder.save(m_record));
     m_folder.forgetCancelRequest();
     return m_record;
+}
+
+Diagnosis Recorder::diagnoseFailure(const FinishedEvent &end) const
+{
+    if (const auto &report = m_record.preflightReport; report && report->verdict == Verdict::Fail)
+        return report->diagnosis;
+    const auto found = m_record.isOnCluster() ? findSite(m_record.on.section(':', 1)) : fail(Error::Kind::NotFound, {});
+    const std::optional<Site> site = found ? std::optional(*found) : std::nullopt;
+
+    DiagnosisRequest request{.start = m_record.submission.logStart, .site = site, .ofFailedRun = true};
+    request.logFile = QFile::exists(m_folder.logFile()) ? m_folder.logFile() : QString();
+    Diagnosis diagnosis = diagnose(request).value_or(Diagnosis());
+    if (!diagnosis.cause) // such as what sbatch said
+        diagnosis =
+            diagnose({.more = qt(end.message.value_or("")), .site = site, .ofFailedRun = true}).value_or(Diagnosis());
+
+    // The worker knows its own card, and Slurm why it ended a job.
+    const QString known = qt(end.cause.value_or(""));
+    const bool vague = known.isEmpty() || known == "python-error" || (known == "cuda-oom" && !m_record.experiment);
+    if (known.isEmpty() || known == diagnosis.cause || (diagnosis.cause && vague))
+        return diagnosis;
+    Diagnosis explained = explainCause(known, site);
+    if (known.startsWith("cuda-oom") && diagnosis.cause.value_or("").startsWith("cuda-oom"))
+        std::tie(explained.detail, explained.evidence, explained.evidenceLines) =
+            std::tie(diagnosis.detail, diagnosis.evidence, diagnosis.evidenceLines);
+    return explained;
 }
 
 bool Recorder::catchUp()

@@ -25,9 +25,11 @@ public:
     /// For a run that is resumed, whose events end in the earlier ending.
     void forgetReportedEnd();
 
-    Result<RunRecord> finish(const FinishedEvent &end);
+    /// A failure is diagnosed from the latest part of the log, and gets its root cause.
+    Result<RunRecord> finish(FinishedEvent end);
 
 private:
+    Diagnosis diagnoseFailure(const FinishedEvent &end) const;
     bool catchUp();
     Run folded() const;
 

@@ -11,9 +11,9 @@ namespace kindling {
 Result<RunRequest> RunRequest::fromFile(const QString &path, const QStringList &overrides)
 {
     const QFileInfo file(path);
-    const QString suffix = file.suffix().toLower();
+    const FileKind kind = kindOfFile(path);
     RunRequest request{.title = file.fileName()};
-    if (suffix == "py") {
+    if (kind == FileKind::Script) {
         KINDLING_TRY(readText(path));
         if (!overrides.isEmpty())
             return fail(Error::Kind::Usage, Tr::tr("--set is for experiments."),
@@ -21,13 +21,26 @@ Result<RunRequest> RunRequest::fromFile(const QString &path, const QStringList &
         request.script = file.absoluteFilePath();
         return request;
     }
-    // Notepad adds .txt to whatever it saves.
-    if (file.isFile() && !QStringList{"yaml", "yml", "json", "txt", ""}.contains(suffix)) {
+    if (file.isFile() && kind != FileKind::Experiment) {
         return fail(Error::Kind::Input, Tr::tr("%1: Kindling cannot run this kind of file.").arg(path),
                     Tr::tr("Allowed: an experiment (.yaml) or a script (.py)."));
     }
     KINDLING_ASSIGN(request.experiment, readExperimentFile(path, overrides));
     return request;
+}
+
+FileKind kindOfFile(const QString &path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (suffix == "py")
+        return FileKind::Script;
+    QFile file(path);
+    const QString opening = decodeText(file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray());
+    if (QStringList{"sh", "bash", "sbatch", "slurm", "job"}.contains(suffix) || opening.startsWith("#!")
+        || opening.startsWith("#SBATCH"))
+        return FileKind::BatchScript;
+    // Notepad adds .txt to whatever it saves.
+    return QStringList{"yaml", "yml", "json", "txt", ""}.contains(suffix) ? FileKind::Experiment : FileKind::Other;
 }
 
 Result<Experiment> readExperimentFile(const QString &path, const QStringList &overrides)

@@ -25,6 +25,11 @@ struct RunRequest
     Result<> check() const;
 };
 
+enum class FileKind : std::uint8_t { Experiment, Script, BatchScript, Other };
+
+/// By its name, or by how it begins.
+FileKind kindOfFile(const QString &path);
+
 Result<Experiment> readExperimentFile(const QString &path, const QStringList &overrides = {});
 
 /// Fails, with kind MissingData, if the experiment's data set has not been fetched.

@@ -71,9 +71,12 @@ Result<ClaimedRun> Workbench::prepareResume(const RunFolder &folder, std::option
     if (record.experiment && !record.dry)
         KINDLING_TRY(checkDataIsPresent(*record.experiment));
 
+    record.preflight = record.preflight && !record.wasHeldBack(); // to resume that is to submit it anyway
     record.run.status = Status::Queued;
     record.run.cause.reset();
     record.run.message.reset();
+    record.preflightReport.reset();
+    record.diagnosis.reset();
     record.stopAfter = stopAfter;
     record.submission = {};
     folder.forgetCancelRequest();

@@ -4,8 +4,8 @@
 
 namespace kindling::gui {
 
-/// Read-only code, or a log.
-class CodeView final : public QPlainTextEdit
+/// Code, or a log, to read.
+class CodeView : public QPlainTextEdit
 {
     Q_OBJECT
 
@@ -24,6 +24,8 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
+    void fitHeight();
+
     Content m_content;
     QString m_text;
     bool m_fitsHeight = false;

@@ -4,6 +4,7 @@
 #include "lessons/course/markdown.h"
 
 #include <QDesktopServices>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
 #include <QUrl>
@@ -52,6 +53,22 @@ QLabel *makeLabel(const QString &text, const char *role)
     return label;
 }
 
+QLabel *makeSentences(const QString &text, const char *role)
+{
+    QLabel *label = makeLabel({}, role);
+    label->setTextFormat(Qt::RichText);
+    setSentences(*label, text);
+    return label;
+}
+
+void setSentences(QLabel &label, const QString &text)
+{
+    static const QRegularExpression code("`([^`\n]+)`");
+    const QString html =
+        text.toHtmlEscaped().replace(code, R"(<span style="font-family: 'Source Code Pro', monospace">\1</span>)");
+    label.setText("<div>" + html.split('\n').join(R"(</div><div style="margin-top: 6px">)") + "</div>");
+}
+
 QLabel *makeProse(const QString &markdown)
 {
     QLabel *label = makeLabel({}, "prose");
@@ -95,6 +112,41 @@ QWidget *makeScrolling(QWidget *content)
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area->setWidget(content);
     return area;
+}
+
+QWidget *makeRule()
+{
+    auto *rule = new QWidget;
+    rule->setFixedHeight(1);
+    setRole(rule, "rule");
+    return rule;
+}
+
+QWidget *makeEmptyState(const QString &title, const QString &explanation)
+{
+    auto *pane = new QWidget;
+    QBoxLayout *words = makeColumn(nullptr);
+    words->addStretch(2);
+    for (QLabel *label : {makeLabel(title, "title"), makeLabel(explanation, "quiet")}) {
+        label->setAlignment(Qt::AlignHCenter);
+        words->addWidget(label);
+    }
+    words->addStretch(3);
+    QBoxLayout *row = makeRow(pane);
+    row->addStretch(1);
+    row->addLayout(words, 2);
+    row->addStretch(1);
+    return pane;
+}
+
+void clearLayout(QLayout &layout)
+{
+    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+        if (QWidget *widget = item->widget()) {
+            widget->hide();
+            widget->deleteLater();
+        }
+    }
 }
 
 } // namespace kindling::gui

@@ -12,6 +12,10 @@ void setRole(QWidget *widget, const char *role);
 /// Wraps, and shows its text as it is: a user's words are never taken for HTML.
 QLabel *makeLabel(const QString &text = {}, const char *role = "");
 
+/// Plain text in which `this` is code, and a line break begins a paragraph. All else is shown as it is.
+QLabel *makeSentences(const QString &text, const char *role = "");
+void setSentences(QLabel &label, const QString &text);
+
 /// Markdown, in the theme's colours.
 QLabel *makeProse(const QString &markdown);
 
@@ -22,5 +26,12 @@ QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins = {}, int spacing
 QBoxLayout *makeRow(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 
 QWidget *makeScrolling(QWidget *content);
+QWidget *makeRule();
+
+/// For a pane that has nothing to show yet.
+QWidget *makeEmptyState(const QString &title, const QString &explanation);
+
+/// Its widgets are deleted later, so one of them may be the caller.
+void clearLayout(QLayout &layout);
 
 } // namespace kindling::gui

@@ -4,7 +4,6 @@
 #include "app/gui/experiment/knob_editors.h"
 #include "lessons/course/exercise.h"
 
-class QComboBox;
 class QFormLayout;
 
 namespace kindling::gui {
@@ -16,7 +15,7 @@ class KnobForm final : public QWidget
 
 public:
     KnobForm(ExperimentSession &session, const QList<course::ExperimentExercise::Control> &controls,
-             QList<Place> places);
+             const QList<Place> &places);
 
     /// Adds a switch for running dry, below the place.
     void offerDryRun();
@@ -25,9 +24,8 @@ private:
     void showState();
 
     ExperimentSession &m_session;
-    QList<Place> m_places;
     QFormLayout *m_form;
-    QComboBox *m_place;
+    QWidget *m_place;
     QList<std::pair<const Knob *, KnobEditor>> m_editors;
 };
 

@@ -8,11 +8,12 @@
 
 namespace kindling::gui {
 
-RunButtons::RunButtons(ExperimentSession &session)
+RunButtons::RunButtons(WorkSession &session)
     : m_session(session),
       m_problem(new Banner("problem")),
       m_dataOffer(new DataOffer),
       m_runDry(makeButton(tr("Too large to compute here. Run it dry"), "runDry")),
+      m_submitAnyway(makeButton(tr("Preflight may be wrong. Submit it anyway"), "submitAnyway")),
       m_run(makeButton({}, "run", "primary")),
       m_runOnCluster(makeButton({}, "runOnCluster")),
       m_row(makeRow(nullptr))
@@ -27,7 +28,10 @@ RunButtons::RunButtons(ExperimentSession &session)
     column->addWidget(m_problem);
     column->addWidget(m_dataOffer);
     column->addWidget(m_runDry);
+    column->addWidget(m_submitAnyway);
     column->addLayout(m_row);
+    m_run->setVisible(session.runsHere());
+    setPrimary(session.runsHere() ? Primary::Run : Primary::RunOnCluster);
 
     // A number that is being typed counts only once its box has lost the focus.
     const auto finishTyping = [this] {
@@ -40,14 +44,15 @@ RunButtons::RunButtons(ExperimentSession &session)
     });
     connect(m_runOnCluster, &QPushButton::clicked, this, [=, this] {
         finishTyping();
-        m_session.isRunningOnCluster() ? m_session.stopOnCluster() : m_session.runOnCluster();
+        m_session.isRunningOnCluster() ? m_session.stopOnCluster() : submit();
     });
     connect(new QShortcut(tr("Ctrl+R"), this), &QShortcut::activated, m_run, &QPushButton::click);
     connect(new QShortcut(tr("Ctrl+Shift+R"), this), &QShortcut::activated, m_runOnCluster, &QPushButton::click);
-    connect(m_runDry, &QPushButton::clicked, &session, &ExperimentSession::runDry);
-    connect(m_dataOffer, &DataOffer::arrived, &session, &ExperimentSession::reconsider);
-    connect(&session, &ExperimentSession::stateChanged, this, &RunButtons::showState);
-    connect(&session, &ExperimentSession::resultsChanged, this, &RunButtons::showState);
+    connect(m_submitAnyway, &QPushButton::clicked, &session, &WorkSession::submitAnyway);
+    connect(m_runDry, &QPushButton::clicked, &session, &WorkSession::runDry);
+    connect(m_dataOffer, &DataOffer::arrived, &session, &WorkSession::reconsider);
+    connect(&session, &WorkSession::stateChanged, this, &RunButtons::showState);
+    connect(&session, &WorkSession::resultsChanged, this, &RunButtons::showState);
     showState();
 }
 
@@ -57,12 +62,21 @@ void RunButtons::setPrimary(Primary primary)
     setRole(m_runOnCluster, primary == Primary::RunOnCluster ? "primary" : "");
 }
 
+void RunButtons::submit()
+{
+    if (const Result<RunRequest> request = m_session.clusterRequest())
+        m_session.runOnCluster(*request);
+    else
+        m_problem->say(Banner::Tone::Bad, request.error().text());
+}
+
 void RunButtons::showState()
 {
     const std::optional<Error> problem = m_session.problem();
     const bool lacksData = problem && problem->kind == Error::Kind::MissingData;
-    const bool canStart = !problem || !problem->isBadInput();
+    const bool canStart = !lacksData;
     m_dataOffer->offer(lacksData ? plainText(m_session.state().settings.value("data", Json())) : QString());
+    m_submitAnyway->setVisible(m_session.cluster() && m_session.cluster()->record.wasHeldBack());
     m_problem->say(Banner::Tone::Bad, problem && !lacksData ? problem->text() : QString());
 
     const RunSnapshot *local = m_session.local();

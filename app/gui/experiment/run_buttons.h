@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/core/live/experiment_session.h"
+#include "app/core/live/work_session.h"
 
 #include <QWidget>
 
@@ -20,7 +20,7 @@ class RunButtons final : public QWidget
 public:
     enum class Primary : std::uint8_t { Run, RunOnCluster, Neither };
 
-    explicit RunButtons(ExperimentSession &session);
+    explicit RunButtons(WorkSession &session);
 
     void setPrimary(Primary primary);
 
@@ -28,12 +28,14 @@ public:
     QBoxLayout &row() const { return *m_row; }
 
 private:
+    void submit();
     void showState();
 
-    ExperimentSession &m_session;
+    WorkSession &m_session;
     Banner *m_problem;
     DataOffer *m_dataOffer;
     QPushButton *m_runDry;
+    QPushButton *m_submitAnyway;
     QPushButton *m_run;
     QPushButton *m_runOnCluster;
     QBoxLayout *m_row;

@@ -87,12 +87,6 @@ StepView::StepView(const course::Course &course, const course::Step &step, cours
     choosePrimaryButton();
 }
 
-StepView::~StepView()
-{
-    if (m_unsaved.isActive())
-        saveSession();
-}
-
 QWidget *StepView::makeText(const course::Episode &episode)
 {
     const qsizetype number = std::ranges::find(episode.steps, m_step.id, &course::Step::id) - episode.steps.begin() + 1;
@@ -143,18 +137,15 @@ void StepView::addExperiment(const course::ExperimentExercise &exercise, Backgro
     footer.addWidget(new KnobForm(*m_session, exercise.controls, places));
     footer.addWidget(m_runButtons);
 
-    m_unsaved.setSingleShot(true);
-    m_unsaved.setInterval(std::chrono::milliseconds(300)); // a slider changes many times a second
-    connect(&m_unsaved, &QTimer::timeout, this, &StepView::saveSession);
-    connect(m_session, &ExperimentSession::stateChanged, &m_unsaved, qOverload<>(&QTimer::start));
+    m_saver.emplace(*m_session, m_progress, m_step.id);
+    connect(&*m_saver, &SessionSaver::failed, this, &StepView::failed);
+    connect(m_session, &WorkSession::stateChanged, this, &StepView::choosePrimaryButton);
     connect(m_session, &ExperimentSession::resultsChanged, this, &StepView::judge);
 }
 
 void StepView::judge()
 {
-    const RunSnapshot *latest = m_session->local();
-    if (const RunSnapshot *job = m_session->cluster(); job && (!latest || job->record.created > latest->record.created))
-        latest = job;
+    const RunSnapshot *latest = m_session->latest();
     if (!m_step.experiment || !latest || latest->record.run.isActive()
         || latest->record.run.status == Status::Cancelled) {
         m_verdict->clear();
@@ -165,16 +156,6 @@ void StepView::judge()
                    verdict.passed ? tr("That meets the goal.") : tr("Not yet. %1").arg(verdict.message));
     if (verdict.passed && !m_progress.step(m_step.id).done)
         save([](course::StepProgress &state) { state.done = true; });
-}
-
-void StepView::saveSession()
-{
-    save([&now = m_session->state()](course::StepProgress &state) {
-        state.settings = now.settings;
-        state.place = now.place.id();
-        state.localRun = now.localRun;
-        state.clusterRun = now.clusterRun;
-    });
 }
 
 void StepView::save(const std::function<void(course::StepProgress &)> &change)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/core/live/experiment_session.h"
+#include "app/core/live/session_saver.h"
 #include "lessons/course/course.h"
-#include "lessons/course/progress.h"
 
 #include <QWidget>
 
@@ -21,7 +21,6 @@ class StepView final : public QWidget
 
 public:
     StepView(const course::Course &course, const course::Step &step, course::Progress &progress, BackgroundRuns &runs);
-    ~StepView() override;
 
 signals:
     void backRequested();
@@ -33,7 +32,6 @@ private:
     QWidget *makeText(const course::Episode &episode);
     void addExperiment(const course::ExperimentExercise &exercise, BackgroundRuns &runs, QBoxLayout &footer);
     void judge();
-    void saveSession();
     void save(const std::function<void(course::StepProgress &)> &change);
     void choosePrimaryButton();
 
@@ -44,7 +42,7 @@ private:
     Banner *m_verdict = nullptr;
     QPushButton *m_back;
     QPushButton *m_next;
-    QTimer m_unsaved;
+    std::optional<SessionSaver> m_saver;
 };
 
 } // namespace kindling::gui

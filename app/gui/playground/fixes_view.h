@@ -1,17 +1,14 @@
 #pragma once
 
-#include "app/core/fit/fit.h"
 #include "app/core/live/experiment_session.h"
 
 #include <QWidget>
 
-class QBoxLayout;
-
 namespace kindling::gui {
 
-class Banner;
+class FixList;
 
-/// The five out-of-memory fixes for the session's experiment, worked out while this is in view.
+/// The five out-of-memory fixes for a session's experiment, worked out whenever they are in view.
 class FixesView final : public QWidget
 {
     Q_OBJECT
@@ -24,14 +21,10 @@ protected:
 
 private:
     void refresh();
-    void showReport(const FitReport &report);
-    QWidget *makeFixRow(const Fix &fix);
-    void clearRows();
 
     ExperimentSession &m_session;
-    Banner *m_verdict;
-    QBoxLayout *m_rows;
-    std::optional<std::pair<Experiment, std::string>> m_workedOutFor; ///< and the card's id
+    FixList *m_list;
+    std::optional<std::pair<Experiment, std::string>> m_workedOutFor;
     QTimer m_settling;
     LatestTask m_fitting;
 };

@@ -1,8 +1,8 @@
 #include "app/gui/playground/playground_page.h"
 
-#include "app/core/cards/cards.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/experiment/knob_form.h"
+#include "app/gui/experiment/place_choice.h"
 #include "app/gui/experiment/run_buttons.h"
 #include "app/gui/playground/fixes_view.h"
 #include "app/gui/playground/precision_view.h"
@@ -29,18 +29,6 @@ QList<course::ExperimentExercise::Control> allControls()
     return controls;
 }
 
-QList<Place> allPlaces()
-{
-    QList<Place> places{Place()};
-    if (hasRealGpu())
-        places << Place::best();
-    std::vector<Card> cards = allCards().value_or(std::vector<Card>());
-    std::ranges::sort(cards, {}, &Card::memoryBytes);
-    for (const Card &card : cards)
-        places << Place{.kind = Place::Kind::Virtual, .card = card};
-    return places;
-}
-
 ExperimentSession::State restore(const course::StepProgress &saved)
 {
     Json settings{{"model", "cnn"}, {"data", "shapes"}, {"batch_size", 128}, {"steps", 100}};
@@ -48,23 +36,23 @@ ExperimentSession::State restore(const course::StepProgress &saved)
         settings = {{"model", "cnn"}};
     for (const Knob &knob : allKnobs())
         restoreKnob(settings, knob, saved.settings);
-    const Place place =
-        Place::parse(saved.place.isEmpty() ? QString("virtual:toy") : saved.place, {}).value_or(Place());
-    return {PlaygroundPage::tr("Playground"), settings,       place,
-            saved.dry && place.card,          saved.localRun, saved.clusterRun};
+    const Place toy = Place::parse("virtual:toy", {}).value_or(Place());
+    WorkSession::State state = SessionSaver::restore({.title = PlaygroundPage::tr("Playground"), .place = toy}, saved);
+    state.settings = settings;
+    return state;
 }
 
 } // namespace
 
 PlaygroundPage::PlaygroundPage(course::Progress &progress, BackgroundRuns &runs)
-    : m_progress(progress),
-      m_session(new ExperimentSession(runs, restore(progress.step(progressId)), /*predicts=*/true, this))
+    : m_session(new ExperimentSession(runs, restore(progress.step(progressId)), /*predicts=*/true, this)),
+      m_saver(*m_session, progress, progressId)
 {
     setObjectName("playgroundPage");
     setRole(this, "page");
 
     auto *knobs = new QWidget;
-    auto *form = new KnobForm(*m_session, allControls(), allPlaces());
+    auto *form = new KnobForm(*m_session, allControls(), allLocalPlaces());
     form->offerDryRun();
     QBoxLayout *knobColumn = makeColumn(knobs, {22, 18, 18, 12}, 10);
     knobColumn->addWidget(makeLabel(tr("Playground"), "title"));
@@ -90,29 +78,7 @@ PlaygroundPage::PlaygroundPage(course::Progress &progress, BackgroundRuns &runs)
     row->addWidget(left);
     row->addWidget(results, 1);
 
-    m_unsaved.setSingleShot(true);
-    m_unsaved.setInterval(std::chrono::milliseconds(300));
-    connect(&m_unsaved, &QTimer::timeout, this, &PlaygroundPage::save);
-    connect(m_session, &ExperimentSession::stateChanged, &m_unsaved, qOverload<>(&QTimer::start));
-}
-
-PlaygroundPage::~PlaygroundPage()
-{
-    if (m_unsaved.isActive())
-        save();
-}
-
-void PlaygroundPage::save()
-{
-    const Result<> saved = m_progress.update(progressId, [&now = m_session->state()](course::StepProgress &state) {
-        state = {.settings = now.settings,
-                 .place = now.place.id(),
-                 .dry = now.dry,
-                 .localRun = now.localRun,
-                 .clusterRun = now.clusterRun};
-    });
-    if (!saved)
-        emit failed(saved.error().text());
+    connect(&m_saver, &SessionSaver::failed, this, &PlaygroundPage::failed);
 }
 
 } // namespace kindling::gui

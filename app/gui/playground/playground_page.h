@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/core/live/experiment_session.h"
-#include "lessons/course/progress.h"
+#include "app/core/live/session_saver.h"
 
 #include <QWidget>
 
@@ -14,17 +14,13 @@ class PlaygroundPage final : public QWidget
 
 public:
     PlaygroundPage(course::Progress &progress, BackgroundRuns &runs);
-    ~PlaygroundPage() override;
 
 signals:
     void failed(const QString &message);
 
 private:
-    void save();
-
-    course::Progress &m_progress;
     ExperimentSession *m_session;
-    QTimer m_unsaved;
+    SessionSaver m_saver;
 };
 
 } // namespace kindling::gui

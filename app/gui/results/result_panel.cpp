@@ -9,6 +9,7 @@
 #include "app/gui/controls/segmented_choice.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/results/code_tab.h"
+#include "app/gui/results/diagnosis_view.h"
 #include "app/gui/results/layer_table.h"
 #include "app/gui/results/run_status.h"
 #include "app/gui/theme/theme.h"
@@ -56,7 +57,8 @@ ResultPanel::ResultPanel()
       m_scale(new ChartWidget("scale")),
       m_code(new CodeTab),
       m_whoseLog(new SegmentedChoice({tr("First run"), tr("Second run")})),
-      m_log(new CodeView(CodeView::Content::Log))
+      m_log(new CodeView(CodeView::Content::Log)),
+      m_diagnosis(new DiagnosisView)
 {
     setRole(this, "results");
     m_tabs->setObjectName("resultTabs");
@@ -70,6 +72,13 @@ ResultPanel::ResultPanel()
     addTab(tr("Loss"), {{m_loss, 5}, {m_scale, 3}});
     m_tabs->addTab(m_code, tr("Code"));
     addTab(tr("Log"), {{m_whoseLog, 0}, {m_log, 1}});
+
+    auto *explanation = new QWidget;
+    QBoxLayout *explanationColumn = makeColumn(explanation, {0, 10, 0, 0});
+    explanationColumn->addWidget(m_diagnosis);
+    explanationColumn->addStretch();
+    m_diagnosisTab = makeScrolling(explanation);
+    m_tabs->addTab(m_diagnosisTab, tr("Why"));
 
     QBoxLayout *column = makeColumn(this, {20, 14, 20, 12}, 6);
     column->addWidget(m_statuses[0]);
@@ -91,13 +100,19 @@ void ResultPanel::addTab(const QString &title, const QList<std::pair<QWidget *, 
     m_tabs->addTab(page, title);
 }
 
-void ResultPanel::follow(const ExperimentSession &session)
+void ResultPanel::follow(WorkSession &session)
 {
     const auto showRuns = [this, &session] { setRuns(session.local(), session.cluster()); };
-    const auto showCode = [this, &session] { m_code->setFiles(session.jobFiles()); };
-    connect(&session, &ExperimentSession::resultsChanged, this, showRuns);
-    connect(&session, &ExperimentSession::stateChanged, this, showCode);
+    connect(&session, &WorkSession::resultsChanged, this, showRuns);
     showRuns();
+
+    auto *experiment = qobject_cast<ExperimentSession *>(&session);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_code), experiment != nullptr);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_layers->parentWidget()), experiment != nullptr);
+    if (!experiment)
+        return;
+    const auto showCode = [this, experiment] { m_code->setFiles(experiment->jobFiles()); };
+    connect(&session, &WorkSession::stateChanged, this, showCode);
     showCode();
 }
 
@@ -143,6 +158,25 @@ void ResultPanel::refresh()
     for (qsizetype index = 0; runs.size() > 1 && index < runs.size(); ++index)
         m_whoseLog->setText(static_cast<int>(index), tr("Log %1").arg(charts::nameAmong(*runs[index], runs)));
     refreshLog();
+    refreshDiagnosis();
+}
+
+void ResultPanel::refreshDiagnosis()
+{
+    const RunRecord *failed = nullptr;
+    for (const auto &run : m_runs) {
+        if (run && run->record.diagnosis && (!failed || run->record.created > failed->created))
+            failed = &run->record;
+    }
+    const int index = m_tabs->indexOf(m_diagnosisTab);
+    const bool appears = failed && !m_tabs->isTabVisible(index);
+    if (!failed && m_tabs->currentIndex() == index)
+        m_tabs->setCurrentIndex(0);
+    m_tabs->setTabVisible(index, failed != nullptr);
+    if (failed)
+        m_diagnosis->setDiagnosis(failed->diagnosis.value_or(Diagnosis()), failed->failingFile());
+    if (appears && (!failed->run.ranOutOfGpuMemory() || failed->wasHeldBack())) // there the chart explains it best
+        m_tabs->setCurrentIndex(index);
 }
 
 void ResultPanel::refreshLog()

@@ -9,7 +9,8 @@ class QTabWidget;
 
 namespace kindling {
 class ExperimentSession;
-}
+class WorkSession;
+} // namespace kindling
 
 namespace kindling::gui {
 
@@ -17,6 +18,7 @@ class CapacityBar;
 class ChartWidget;
 class CodeTab;
 class CodeView;
+class DiagnosisView;
 class LayerTable;
 class RunStatus;
 class SegmentedChoice;
@@ -32,8 +34,8 @@ public:
     /// Either may be null.
     void setRuns(const RunSnapshot *first, const RunSnapshot *second);
 
-    /// Shows the session's runs and its code from now on.
-    void follow(const ExperimentSession &session);
+    /// Shows the session's runs from now on, and an experiment's code and layers too.
+    void follow(WorkSession &session);
 
     CodeTab &codeTab() const { return *m_code; }
     QTabWidget &tabs() const { return *m_tabs; }
@@ -42,6 +44,7 @@ private:
     void addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts);
     void refresh();
     void refreshLog();
+    void refreshDiagnosis();
 
     std::array<std::optional<RunSnapshot>, 2> m_runs;
     std::array<RunStatus *, 2> m_statuses;
@@ -59,6 +62,8 @@ private:
     CodeTab *m_code;
     SegmentedChoice *m_whoseLog;
     CodeView *m_log;
+    DiagnosisView *m_diagnosis;
+    QWidget *m_diagnosisTab = nullptr;
 };
 
 } // namespace kindling::gui

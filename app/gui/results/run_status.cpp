@@ -21,7 +21,7 @@ QString detailOf(const RunSnapshot &snapshot)
     QStringList sentences = qt(record.run.notes);
     if (record.run.isActive() && record.run.steps > 0 && record.activity)
         sentences << *record.activity;
-    if (record.run.ranOutOfGpuMemory() && record.run.message && !snapshot.isPrediction) // as far as its first figures
+    if (record.run.ranOutOfGpuMemory() && record.run.message && !snapshot.isPrediction && !record.wasHeldBack())
         sentences << qt(*record.run.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep);
     return sentences.join(' ');
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/installation.h"
+#include "base/settings.h"
 
 #include <QApplication>
 #include <QStyleHints>
@@ -21,11 +22,6 @@ const Colours darkColours{
     .good = 0x6BD38F, .bad = 0xFF8078, .goodWash = 0x1B3324, .cautionWash = 0x3B3217, .badWash = 0x41201D,
     .firstRun = 0x3B90CC, .secondRun = 0xEDEAE4, .keyword = 0xD3A0F0, .literal = 0x72CBE3};
 // clang-format on
-
-QString settingsFile()
-{
-    return installation::home("settings.json");
-}
 
 QPalette paletteOf(const Colours &colours)
 {
@@ -79,7 +75,7 @@ QList<MemoryKind> memoryKinds()
 Theme::Theme(QObject *parent) : QObject(parent)
 {
     const auto followSystem = [this] {
-        const Json chosen = readJson(settingsFile()).value_or(Json::object()).value("theme", Json());
+        const Json chosen = settings::value("theme");
         m_dark = chosen.is_string() ? chosen == "dark"
                                     : QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
         apply();
@@ -103,12 +99,7 @@ void Theme::choose(bool dark)
 {
     m_dark = dark;
     apply();
-    const Result<Json> stored = readJson(settingsFile());
-    if (!stored && stored.error().kind == Error::Kind::NewerFormat)
-        return;
-    Json settings = stored.value_or(Json{{"format", storedFormat}});
-    settings["theme"] = dark ? "dark" : "light";
-    std::ignore = writeJson(settingsFile(), settings); // the choice then lasts only as long as the window
+    settings::set("theme", dark ? "dark" : "light");
 }
 
 void Theme::apply()

@@ -1,14 +1,20 @@
 #include "app/gui/window/main_window.h"
 
 #include "app/gui/controls/banner.h"
+#include "app/gui/controls/links.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/lesson/lesson_page.h"
+#include "app/gui/logs/logs_page.h"
 #include "app/gui/playground/playground_page.h"
 #include "app/gui/runs/runs_page.h"
+#include "app/gui/scripts/scripts_page.h"
 #include "app/gui/theme/theme.h"
 #include "app/gui/window/sidebar.h"
 #include "base/installation.h"
 
+#include <QDesktopServices>
+#include <QDropEvent>
+#include <QMimeData>
 #include <QScreen>
 #include <QShortcut>
 #include <QStackedWidget>
@@ -29,7 +35,11 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
     if (const Result<> loaded = m_progress.load(); !loaded)
         report(loaded.error().text());
 
-    m_sidebar = new Sidebar(m_course, m_progress);
+    m_sidebar = new Sidebar(m_course, m_progress,
+                            {{"playground", tr("Playground")},
+                             {"scripts", tr("My scripts")},
+                             {"runs", tr("Runs")},
+                             {"logs", tr("Diagnose a log")}});
     m_lessons = new LessonPage(m_course, m_progress, m_runs);
     m_pages = new QStackedWidget;
     m_pages->addWidget(m_lessons);
@@ -47,10 +57,13 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
         if (m_pages->currentWidget() == m_lessons)
             m_sidebar->setCurrent(m_lessons->currentStep());
     });
-    connect(m_lessons, &LessonPage::finished, this, [this] { go(Sidebar::playground); });
+    connect(m_lessons, &LessonPage::finished, this, [this] { go("playground"); });
     connect(m_lessons, &LessonPage::failed, this, &MainWindow::report);
     connect(&m_runs, &BackgroundRuns::failed, this, &MainWindow::report);
     connect(new QShortcut(tr("Ctrl+Q"), this), &QShortcut::activated, this, &QWidget::close);
+
+    QDesktopServices::setUrlHandler(links::scheme, this, "followLink");
+    setAcceptDrops(true);
 
     m_lessons->open(m_progress.currentStep());
     m_runs.collectUnfinished();
@@ -59,6 +72,7 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
 MainWindow::~MainWindow()
 {
     // The pages save as they go, and refer to members that would otherwise be destroyed before them.
+    QDesktopServices::unsetUrlHandler(links::scheme);
     m_lessons->disconnect(this);
     delete m_pages;
 }
@@ -72,22 +86,72 @@ void MainWindow::go(const QString &destination)
         m_lessons->open(destination);
 }
 
+template<typename Page>
+Page &MainWindow::visit(const QString &destination)
+{
+    go(destination);
+    return *qobject_cast<Page *>(m_pages->currentWidget());
+}
+
+void MainWindow::openFile(const QString &path)
+{
+    if (kindOfFile(path) == FileKind::Script || kindOfFile(path) == FileKind::BatchScript)
+        visit<ScriptsPage>("scripts").open(path);
+    else
+        visit<LogsPage>("logs").diagnoseFile(path);
+}
+
+void MainWindow::followLink(const QUrl &link)
+{
+    // Queued, because leaving a step deletes the button that was pressed.
+    QMetaObject::invokeMethod(
+        this,
+        [this, link] {
+            if (!link.hasFragment())
+                go(link.path());
+            else
+                visit<ScriptsPage>("scripts").open(link.path(), link.fragment().toInt());
+        },
+        Qt::QueuedConnection);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    if (event->mimeData()->urls().value(0).isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    openFile(event->mimeData()->urls().value(0).toLocalFile());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+QWidget *MainWindow::makePage(const QString &destination)
+{
+    const auto reporting = [this]<typename Page>(Page *page) {
+        connect(page, &Page::failed, this, &MainWindow::report);
+        return page;
+    };
+    if (destination == "playground")
+        return reporting(new PlaygroundPage(m_progress, m_runs));
+    if (destination == "scripts")
+        return reporting(new ScriptsPage(m_progress, m_runs));
+    if (destination == "runs")
+        return new RunsPage(m_runs);
+    return destination == "logs" ? new LogsPage : nullptr;
+}
+
 QWidget *MainWindow::pageFor(const QString &destination)
 {
-    if (destination != Sidebar::playground && destination != Sidebar::runs)
-        return m_lessons;
-    QWidget *&page = m_otherPages[destination];
-    if (page)
-        return page;
-    if (destination == Sidebar::runs) {
-        page = new RunsPage(m_runs);
-    } else {
-        auto *playground = new PlaygroundPage(m_progress, m_runs);
-        connect(playground, &PlaygroundPage::failed, this, &MainWindow::report);
-        page = playground;
+    if (!m_otherPages.contains(destination)) {
+        QWidget *page = makePage(destination);
+        if (!page)
+            return m_lessons;
+        m_pages->addWidget(m_otherPages[destination] = page);
     }
-    m_pages->addWidget(page);
-    return page;
+    return m_otherPages[destination];
 }
 
 void MainWindow::report(const QString &problem)

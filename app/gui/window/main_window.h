@@ -22,10 +22,24 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// A step's id, or one of Sidebar's pages.
+    /// A step's id, or one of the pages.
     void go(const QString &destination);
 
+    /// A script goes to the editor, and anything else is taken for a log.
+    void openFile(const QString &path);
+
+public slots:
+    void followLink(const QUrl &link);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
 private:
+    template<typename Page>
+    Page &visit(const QString &destination);
+
+    QWidget *makePage(const QString &destination);
     QWidget *pageFor(const QString &destination);
     void report(const QString &problem);
 

@@ -21,25 +21,32 @@ QTreeWidgetItem *makeItem(const QString &text, const QString &destination, bool 
     QFont font;
     font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
     item->setFont(0, font);
-    item->setSizeHint(0, {1, QFontMetrics(font).height() + 12});
+    item->setSizeHint(0, {1, QFontMetrics(font).height() + 10});
     item->setData(0, Qt::UserRole, destination);
     item->setToolTip(0, "<nobr>" + text.toHtmlEscaped());
     return item;
 }
 
-QIcon progressIcon(bool done)
+/// A ring that fills as a lesson's steps are done.
+QIcon progressIcon(double share, double radius)
 {
     QPixmap pixmap(64, 64);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(32, 32);
+    painter.scale(radius, radius);
     const Colours &colours = Theme::colours();
-    painter.setPen(QPen(done ? colours.good : colours.strongLine, 6));
-    painter.setBrush(done ? QBrush(colours.good) : Qt::NoBrush);
-    painter.drawEllipse(QPoint(32, 32), 23, 23);
-    if (done) {
+    const QRect ring(-23, -23, 46, 46);
+    painter.setPen(QPen(colours.strongLine, 6));
+    painter.drawEllipse(ring);
+    painter.setPen(QPen(colours.good, 8, Qt::SolidLine, Qt::FlatCap));
+    painter.drawArc(ring, 90 * 16, -qRound(share * 360 * 16));
+    if (share == 1) {
+        painter.setBrush(colours.good);
+        painter.drawEllipse(ring);
         painter.setPen(QPen(colours.page, 7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        painter.drawPolyline(QPolygon({{21, 33}, {29, 41}, {44, 24}}));
+        painter.drawPolyline(QPolygon({{-11, 1}, {-3, 9}, {12, -8}}));
     }
     painter.end();
     QIcon icon(pixmap);
@@ -49,73 +56,106 @@ QIcon progressIcon(bool done)
 
 } // namespace
 
-Sidebar::Sidebar(const course::Course &course, const course::Progress &progress)
-    : m_progress(progress), m_tree(new QTreeWidget)
+Sidebar::Sidebar(const course::Course &course, const course::Progress &progress, const QList<Page> &pages)
+    : m_progress(progress), m_steps(makeTree("navigation", tr("Lessons"))), m_pages(makeTree("pages", tr("Pages")))
 {
     setObjectName("sidebar");
     setAttribute(Qt::WA_StyledBackground);
-    setFixedWidth(232);
-    m_tree->setObjectName("navigation");
-    m_tree->setAccessibleName(tr("Lessons and pages"));
-    m_tree->setHeaderHidden(true);
-    m_tree->setRootIsDecorated(false);
-    m_tree->setItemsExpandable(false);
-    m_tree->setIndentation(0);
+    setFixedWidth(240);
     for (const course::Episode &episode : course.episodes) {
         QTreeWidgetItem *heading = makeItem(episode.title, {}, true);
         heading->setFlags(Qt::ItemIsEnabled);
         for (const course::Step &step : episode.steps)
             heading->addChild(makeItem(step.title, step.id, false));
-        m_tree->addTopLevelItem(heading);
+        m_steps->addTopLevelItem(heading);
     }
-    auto *gap = new QTreeWidgetItem(m_tree);
-    gap->setFlags(Qt::NoItemFlags);
-    gap->setSizeHint(0, {1, 12});
-    m_tree->addTopLevelItems({makeItem(tr("Playground"), playground, true), makeItem(tr("Runs"), runs, true)});
-    m_tree->expandAll();
+    for (const auto &[destination, title] : pages)
+        m_pages->addTopLevelItem(makeItem(title, destination, true));
+    m_pages->setFixedHeight(m_pages->topLevelItemCount() * m_pages->sizeHintForRow(0));
+    m_pages->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto *logo = new QLabel;
     logo->setPixmap(QIcon(installation::resource("icons/kindling.svg")).pixmap(26));
-    QBoxLayout *brand = makeRow(nullptr, {4, 0, 0, 0});
+    QPushButton *theme = makeButton({}, "theme", "link");
+    QBoxLayout *brand = makeRow(nullptr, {4, 0, 4, 0});
     brand->addWidget(logo);
     brand->addWidget(makeLabel("Kindling", "title"), 1);
-    QPushButton *theme = makeButton({}, "theme", "link");
-    QBoxLayout *column = makeColumn(this, {10, 16, 10, 10}, 10);
+    brand->addWidget(theme);
+    QBoxLayout *column = makeColumn(this, {10, 14, 10, 10}, 8);
     column->addLayout(brand);
-    column->addWidget(m_tree, 1);
-    column->addWidget(theme, 0, Qt::AlignHCenter);
+    column->addWidget(m_steps, 1);
+    column->addWidget(makeRule());
+    column->addWidget(m_pages);
 
     const auto showTheme = [this, theme] {
-        theme->setText(Theme::instance().isDark() ? tr("Light theme") : tr("Dark theme"));
+        theme->setText(Theme::instance().isDark() ? tr("Light") : tr("Dark"));
+        theme->setAccessibleName(Theme::instance().isDark() ? tr("Light theme") : tr("Dark theme"));
         showProgress();
     };
     connect(theme, &QPushButton::clicked, this, [] { Theme::instance().choose(!Theme::instance().isDark()); });
     connect(&Theme::instance(), &Theme::changed, this, showTheme);
-    connect(m_tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *item) {
-        if (!destinationOf(item).isEmpty())
-            emit chosen(destinationOf(item));
-    });
     showTheme();
+}
+
+QTreeWidget *Sidebar::makeTree(const QString &objectName, const QString &accessibleName)
+{
+    auto *tree = new QTreeWidget;
+    tree->setObjectName(objectName);
+    tree->setAccessibleName(accessibleName);
+    tree->setHeaderHidden(true);
+    tree->setRootIsDecorated(false);
+    tree->setExpandsOnDoubleClick(false);
+    tree->setIndentation(0);
+    connect(tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *item) {
+        if (item && item->childCount() > 0)
+            QMetaObject::invokeMethod(this, [this, item] { openOnly(item); }, Qt::QueuedConnection); // after the click
+    });
+    connect(tree, &QTreeWidget::itemSelectionChanged, this, [this, tree] {
+        if (const QString destination = destinationOf(tree->selectedItems().value(0)); !destination.isEmpty())
+            emit chosen(destination);
+    });
+    return tree;
+}
+
+void Sidebar::openOnly(const QTreeWidgetItem *episode)
+{
+    for (int index = 0; index < m_steps->topLevelItemCount(); ++index)
+        m_steps->topLevelItem(index)->setExpanded(m_steps->topLevelItem(index) == episode);
 }
 
 void Sidebar::setCurrent(const QString &destination)
 {
     const QSignalBlocker notTheUser(this);
-    for (QTreeWidgetItemIterator item(m_tree); *item; ++item) {
-        if (destinationOf(*item) == destination)
-            m_tree->setCurrentItem(*item);
+    for (QTreeWidget *tree : {m_steps, m_pages}) {
+        QTreeWidgetItemIterator item(tree);
+        while (*item && destinationOf(*item) != destination)
+            ++item;
+        if (!*item) {
+            tree->clearSelection();
+            continue;
+        }
+        if ((*item)->parent())
+            openOnly((*item)->parent());
+        tree->setCurrentItem(*item);
     }
 }
 
 void Sidebar::showProgress()
 {
-    const std::array icons{progressIcon(false), progressIcon(true)};
-    for (QTreeWidgetItemIterator item(m_tree); *item; ++item) {
-        if (!(*item)->parent())
-            continue;
-        const bool done = m_progress.step(destinationOf(*item)).done;
-        (*item)->setIcon(0, icons.at(done ? 1 : 0));
-        (*item)->setData(0, Qt::AccessibleDescriptionRole, done ? tr("Done") : tr("Not done"));
+    const std::array icons{progressIcon(0, 0.7), progressIcon(1, 0.7)};
+    for (int index = 0; index < m_steps->topLevelItemCount(); ++index) {
+        QTreeWidgetItem *episode = m_steps->topLevelItem(index);
+        int count = 0;
+        for (int row = 0; row < episode->childCount(); ++row) {
+            QTreeWidgetItem *step = episode->child(row);
+            const bool done = m_progress.step(destinationOf(step)).done;
+            count += done ? 1 : 0;
+            step->setIcon(0, icons.at(done ? 1 : 0));
+            step->setData(0, Qt::AccessibleDescriptionRole, done ? tr("Done") : tr("Not done"));
+        }
+        episode->setIcon(0, progressIcon(static_cast<double>(count) / episode->childCount(), 1.1));
+        episode->setData(0, Qt::AccessibleDescriptionRole,
+                         tr("%1 of %2 steps done").arg(count).arg(episode->childCount()));
     }
 }
 

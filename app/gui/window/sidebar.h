@@ -6,19 +6,23 @@
 #include <QWidget>
 
 class QTreeWidget;
+class QTreeWidgetItem;
 
 namespace kindling::gui {
 
-/// The course's steps with their progress, and the other pages.
+/// The course, with one lesson open at a time and its progress; and the other pages.
 class Sidebar final : public QWidget
 {
     Q_OBJECT
 
 public:
-    static constexpr QLatin1StringView playground{"playground"};
-    static constexpr QLatin1StringView runs{"runs"};
+    struct Page
+    {
+        QString destination;
+        QString title;
+    };
 
-    Sidebar(const course::Course &course, const course::Progress &progress);
+    Sidebar(const course::Course &course, const course::Progress &progress, const QList<Page> &pages);
 
     /// Marks where the user is: a step's id, or one of the pages.
     void setCurrent(const QString &destination);
@@ -28,8 +32,12 @@ signals:
     void chosen(const QString &destination);
 
 private:
+    QTreeWidget *makeTree(const QString &objectName, const QString &accessibleName);
+    void openOnly(const QTreeWidgetItem *episode);
+
     const course::Progress &m_progress;
-    QTreeWidget *m_tree;
+    QTreeWidget *m_steps;
+    QTreeWidget *m_pages;
 };
 
 } // namespace kindling::gui

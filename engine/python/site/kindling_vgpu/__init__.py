@@ -1,54 +1,56 @@
 """Gives Python's PyTorch the virtual GPU. Nothing is loaded until the program imports torch.
 
-KINDLING_VIRTUAL_GPU names a JSON file of settings (vgpu::Settings), and KINDLING_VIRTUAL_GPU_LIBRARY the library.
-KINDLING_VIRTUAL_GPU_OPTIONS may hold JSON that overrides some of the settings.
+KINDLING_VIRTUAL_GPU_LIBRARY names the library, and KINDLING_VIRTUAL_GPU a JSON file of settings (vgpu::Settings).
+KINDLING_VIRTUAL_GPU_OPTIONS may hold JSON that overrides some of them. With the library and no settings, PyTorch is as
+a CUDA build on a machine with no GPU.
 """
 
 from __future__ import annotations
 
-import importlib.util
+import json
 import os
-import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
+
+from kindling_patching import Importer, around_import
+
+COMPUTED_BYTES = 4 << 20
 
 
-class _TorchImportHook:
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name != "torch":
-            return None
-        sys.meta_path.remove(self)
-        try:
-            spec = importlib.util.find_spec(name)
-        finally:
-            sys.meta_path.insert(0, self)  # a program may look for torch without importing it
-        if spec is None or spec.loader is None:
-            return spec
-        import_torch = spec.loader.exec_module
-
-        def import_with_gpu(torch: ModuleType) -> None:
-            if _hidden_by_user():
-                import_torch(torch)
-                return
-            from .library import Library
-
-            # Torch looks for CUDA once, as it is imported, so the library must be there first.
-            gpu = Library(os.environ["KINDLING_VIRTUAL_GPU_LIBRARY"], Path(os.environ["KINDLING_VIRTUAL_GPU"]))
-            import_torch(torch)
-            from . import cuda
-
-            gpu.start()
-            cuda.install(gpu)
-
-        spec.loader.exec_module = import_with_gpu  # type: ignore[method-assign, assignment]
-        return spec
+def read_settings() -> dict[str, Any] | None:
+    if not os.environ.get("KINDLING_VIRTUAL_GPU"):
+        return None
+    stored = json.loads(Path(os.environ["KINDLING_VIRTUAL_GPU"]).read_text(encoding="utf-8"))
+    return {
+        "computed_bytes": COMPUTED_BYTES,
+        **stored,
+        **json.loads(os.environ.get("KINDLING_VIRTUAL_GPU_OPTIONS", "{}")),
+    }
 
 
-def _hidden_by_user() -> bool:
-    return os.environ.get("CUDA_VISIBLE_DEVICES", "0").strip() in ("", "-1")
+def is_hidden() -> bool:
+    return os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0].strip() in ("", "-1")
+
+
+def _import_with_gpu(import_torch: Importer, torch: ModuleType) -> None:
+    from .library import Library
+
+    # Torch looks for CUDA once, as it is imported, so the library must be there first.
+    settings = None if is_hidden() else read_settings()
+    gpu = Library(os.environ["KINDLING_VIRTUAL_GPU_LIBRARY"]) if settings else None
+    import_torch(torch)
+    from . import cuda, group_of_one, legacy_types, streams, substitutes
+
+    cuda.install_driver(gpu)
+    if gpu and settings:
+        gpu.start(settings)
+        cuda.install(gpu)
+        streams.install()
+        legacy_types.install()
+        group_of_one.install()
+        substitutes.install(gpu)
 
 
 def install_when_torch_is_imported() -> None:
-    sys.meta_path.insert(0, _TorchImportHook())
+    around_import("torch", _import_with_gpu)

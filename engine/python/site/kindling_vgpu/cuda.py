@@ -7,15 +7,22 @@ leaves PyTorch's own argument checks, warnings and wording in place.
 from __future__ import annotations
 
 import os
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any
 
 import torch
 
-from .library import Library
+from . import is_hidden
+from .library import Library, our_limit
+
+# What it passes for: scripts print these, and some compare them.
+CUDA_VERSION = "12.9"
+CUDNN_VERSION = 91002
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class DeviceProperties:
     name: str
     major: int
@@ -23,62 +30,113 @@ class DeviceProperties:
     total_memory: int
     multi_processor_count: int
     warp_size: int = 32
+    max_threads_per_block: int = 1024
     is_integrated: int = 0
     is_multi_gpu_board: int = 0
+    uuid: str = "00000000-0000-0000-0000-000000000000"
+
+    def __repr__(self) -> str:
+        return (
+            f"_CudaDeviceProperties(name={self.name!r}, major={self.major}, minor={self.minor}, "
+            f"total_memory={self.total_memory >> 20}MB, multi_processor_count={self.multi_processor_count})"
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith(("max_", "shared_", "regs_", "pci_", "L2_", "memory_", "clock_")):
+            raise our_limit(f"the device property {name}")
+        raise AttributeError(f"'torch._C._CudaDeviceProperties' object has no attribute '{name}'")
 
 
 def _select(index: int) -> int:
     if index > 0:
-        raise RuntimeError("CUDA error: invalid device ordinal")
+        raise torch.AcceleratorError("CUDA error: invalid device ordinal")
     return 0
 
 
-def _nothing(*_arguments: object) -> None:
+def _nothing(*_arguments: object, **_options: object) -> None:
     return None
 
 
+def _supply(owner: object, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(owner, name, value)
+
+
 def _memory_stats(gpu: Library) -> dict[str, Any]:
-    counters = gpu.counters()
-
-    def statistic(name: str) -> dict[str, dict[str, int]]:
-        return {"all": {"current": counters[name], "peak": counters[f"peak_{name}"]}}
-
+    """With one stream, whatever is allocated is active. What the allocator does not count reads as 0."""
+    counted = gpu.statistics()
+    zero = dict.fromkeys(("current", "peak", "allocated", "freed"), 0)
+    uncounted = dict.fromkeys(counted["segment"], zero)
     return {
-        "allocated_bytes": statistic("allocated"),
-        "active_bytes": statistic("allocated"),
-        "reserved_bytes": statistic("reserved"),
+        **counted,
+        "active": counted["allocation"],
+        "active_bytes": counted["allocated_bytes"],
+        "requested_bytes": counted["allocated_bytes"],
+        **dict.fromkeys(("inactive_split", "inactive_split_bytes"), uncounted),
+        **dict.fromkeys(("oversize_allocations", "oversize_segments"), zero),
+        **dict.fromkeys(("num_alloc_retries", "num_ooms"), 0),
     }
 
 
-def _missing_functions(gpu: Library) -> dict[str, Callable[..., object]]:
+def _memory_functions(gpu: Library) -> dict[str, Callable[..., object]]:
+    fractions: dict[int, float] = defaultdict(lambda: 1.0)
+
+    def set_fraction(share: float, device: int) -> None:
+        fractions[device] = share
+        gpu.cap_memory(round(share * gpu.card["memory_bytes"]))
+
     return {
-        "_cuda_init": _nothing,
-        "_cuda_getDeviceCount": lambda: 1,
+        "_cuda_getAllocatorBackend": lambda: "native",
+        "_cuda_setMemoryFraction": set_fraction,
+        "_cuda_getMemoryFraction": fractions.__getitem__,
+        "_accelerator_isAllocatorInitialized": lambda: True,
+        "_accelerator_getMemoryInfo": lambda _device: (gpu.counters()["free"], gpu.card["memory_bytes"]),
+        **dict.fromkeys(("_cuda_memoryStats", "_accelerator_getDeviceStats"), lambda _device: _memory_stats(gpu)),
+        **dict.fromkeys(("_cuda_resetPeakMemoryStats", "_accelerator_resetPeakStats"), lambda _: gpu.reset_peaks()),
+        **dict.fromkeys(("_cuda_resetAccumulatedMemoryStats", "_accelerator_resetAccumulatedStats"), _nothing),
+        **dict.fromkeys(("_cuda_emptyCache", "_accelerator_emptyCache"), gpu.empty_cache),
+    }
+
+
+def _device_functions(gpu: Library) -> dict[str, Callable[..., object]]:
+    def scatter(tensor: torch.Tensor, devices: list[int], *_how: object) -> list[torch.Tensor]:
+        return [tensor.to(torch.device("cuda", device)) for device in devices]
+
+    def gather(tensors: list[torch.Tensor], dimension: int, device: int | None) -> torch.Tensor:
+        return torch.cat(tensors, dimension).to("cpu" if device == -1 else "cuda")
+
+    harmless = ("synchronize", "ipc_collect", "sleep", "set_sync_debug_mode", "setStream", "clearCublasWorkspaces")
+    return {
         "_cuda_getDevice": lambda: 0,
         "_cuda_setDevice": _select,
         "_cuda_getCurrentRawStream": lambda _device: 0,
-        "_cuda_synchronize": _nothing,
-        "_cuda_ipc_collect": _nothing,
-        "_cuda_getAllocatorBackend": lambda: "native",
-        "_cuda_memoryStats": lambda _device: _memory_stats(gpu),
-        "_cuda_resetPeakMemoryStats": lambda _device: gpu.reset_peaks(),
-        "_cuda_resetAccumulatedMemoryStats": _nothing,
-        "_cuda_emptyCache": gpu.empty_cache,
-        "_cuda_setMemoryFraction": lambda share, _device: gpu.cap_memory(round(share * gpu.card["memory_bytes"])),
+        "_cuda_getArchFlags": lambda: f"sm_{gpu.card['capability']}",
+        "_cuda_get_sync_debug_mode": lambda: 0,
+        "_cuda_canDeviceAccessPeer": lambda _device, _peer: False,
+        "_host_emptyCache": _nothing,
+        "_scatter": scatter,  # DataParallel
+        "_gather": gather,
+        **{f"_cuda_{name}": _nothing for name in harmless},
     }
 
 
 def _replacements(gpu: Library) -> dict[str, object]:
-    card = gpu.card
-    major, minor = divmod(card["capability"], 10)
-    properties = DeviceProperties(card["name"], major, minor, card["memory_bytes"], card["multiprocessors"])
+    def properties(_device: int) -> DeviceProperties:
+        card = gpu.card
+        major, minor = divmod(card["capability"], 10)
+        return DeviceProperties(card["name"], major, minor, card["memory_bytes"], card["multiprocessors"])
+
+    def free_and_total(device: object = None) -> tuple[int, int]:
+        torch.cuda.init()
+        return gpu.counters()["free"], gpu.card["memory_bytes"]
+
     return {
-        "_initialized": True,
         "_exchange_device": _select,
         "_maybe_exchange_device": _select,
-        "_get_device_properties": lambda _device: properties,
+        "_get_device_properties": properties,
         "default_generators": (gpu.default_generator(),),
-        "mem_get_info": lambda device=None: (gpu.counters()["free"], card["memory_bytes"]),
+        "mem_get_info": free_and_total,
+        "is_current_stream_capturing": lambda: False,
         "virtual_gpu": gpu,  # for the probe
     }
 
@@ -93,10 +151,31 @@ def _new_storage(cls: type, *args: Any, **kwargs: Any) -> object:
     return make(size, dtype=torch.uint8, device=device).untyped_storage()
 
 
+def install_driver(gpu: Library | None) -> None:
+    """What a CUDA build has whether or not there is a card. As there, the card can be hidden until it is first used."""
+
+    def device_count() -> int:
+        return int(gpu is not None and (torch.cuda.is_initialized() or not is_hidden()))
+
+    def initialise() -> None:
+        if not device_count():
+            raise RuntimeError("No CUDA GPUs are available")
+
+    os.environ.pop("PYTORCH_NVML_BASED_CUDA_CHECK", None)
+    _supply(torch._C, {"_cuda_getDeviceCount": device_count, "_cuda_init": initialise})
+    _supply(torch._C, {"_cuda_getCurrentRawStream": _nothing, "_cuda_getArchFlags": _nothing})
+    _supply(torch.cuda, {"_cudart": object(), "_device_count_nvml": lambda: -1})
+    _supply(torch.version, {"cuda": CUDA_VERSION})
+    _supply(torch.backends.cuda, {"is_built": lambda: True})
+    cudnn = {"version": lambda: CUDNN_VERSION, "is_available": lambda: True, "is_acceptable": lambda _tensor: False}
+    _supply(torch.backends.cudnn, cudnn)
+    # These would compare the card with the kernels of a real build.
+    queued = torch.cuda._queued_calls
+    queued[:] = [call for call in queued if call[0] not in (torch.cuda._check_capability, torch.cuda._check_cubins)]
+
+
 def install(gpu: Library) -> None:
     torch.UntypedStorage.__new__ = staticmethod(_new_storage)  # type: ignore[method-assign, assignment]
-    for name, function in _missing_functions(gpu).items():
-        setattr(torch._C, name, function)
-    for name, value in _replacements(gpu).items():
-        setattr(torch.cuda, name, value)
-    os.environ.pop("PYTORCH_NVML_BASED_CUDA_CHECK", None)
+    _supply(torch._C, {**_device_functions(gpu), **_memory_functions(gpu)})
+    _supply(torch.cuda, _replacements(gpu))
+    _supply(torch.cuda.memory, {"mem_get_info": torch.cuda.mem_get_info})

@@ -4,28 +4,41 @@ from __future__ import annotations
 
 import ctypes
 import json
-import os
-from pathlib import Path
 from typing import Any
+
+LIMIT = "Kindling's virtual GPU does not support {}. That is its own limit, and no mistake in the script."
+
+
+def our_limit(what: str) -> NotImplementedError:
+    """In the words of vgpu::refuseAsOurLimit."""
+    return NotImplementedError(LIMIT.format(what))
 
 
 class Library:
-    def __init__(self, library: str, settings_file: Path) -> None:
-        self.settings: dict[str, Any] = json.loads(settings_file.read_text(encoding="utf-8"))
-        self.settings.update(json.loads(os.environ.get("KINDLING_VIRTUAL_GPU_OPTIONS", "{}")))
-        self.card: dict[str, Any] = self.settings["card"]
-        self._c = ctypes.CDLL(library, mode=ctypes.RTLD_GLOBAL)
-        self._c.kindling_vgpu_start.restype = ctypes.c_char_p
-        self._c.kindling_vgpu_counters.restype = ctypes.c_char_p
+    def __init__(self, path: str) -> None:
+        self.settings: dict[str, Any] = {}
+        self.notes: list[str] = []
+        self._notes_taken = 0
+        self._c = ctypes.CDLL(path, mode=ctypes.RTLD_GLOBAL)
+        for function in (self._c.kindling_vgpu_start, self._c.kindling_vgpu_counters, self._c.kindling_vgpu_statistics):
+            function.restype = ctypes.c_char_p
 
-    def start(self) -> None:
+    @property
+    def card(self) -> Any:
+        return self.settings["card"]
+
+    def start(self, settings: dict[str, Any]) -> None:
+        """Until the card has been used, this may be called again to change it."""
+        self.settings.update(settings)
         problem = self._c.kindling_vgpu_start(json.dumps(self.settings).encode())
         if problem:
             raise RuntimeError(f"The virtual GPU did not start: {problem.decode()}")
 
-    def counters(self) -> dict[str, Any]:
-        counters: dict[str, Any] = json.loads(self._c.kindling_vgpu_counters())
-        return counters
+    def counters(self) -> Any:
+        return json.loads(self._c.kindling_vgpu_counters())
+
+    def statistics(self) -> Any:
+        return json.loads(self._c.kindling_vgpu_statistics())
 
     def default_generator(self) -> object:
         import torch
@@ -41,3 +54,14 @@ class Library:
 
     def cap_memory(self, size: int) -> None:
         self._c.kindling_vgpu_cap_memory(ctypes.c_int64(size))
+
+    def note(self, message: str) -> None:
+        """Something that goes differently here than on a real card. It is said once."""
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def take_notes(self) -> list[str]:
+        if self.settings.get("dry") and self.counters()["made_up"]["values"]:
+            self.note("This was a dry run, so losses and other values that the script printed are made up.")
+        new, self._notes_taken = self.notes[self._notes_taken :], len(self.notes)
+        return new

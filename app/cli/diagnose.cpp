@@ -1,0 +1,28 @@
+#include "app/cli/explaining.h"
+#include "app/cli/resource_options.h"
+
+namespace kindling::cli {
+namespace {
+
+Result<Exit> diagnoseLog(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const std::optional<Site> site, readSiteOption(invocation));
+    KINDLING_ASSIGN(const Diagnosis diagnosis,
+                    diagnose({.logFile = invocation.value("LOG"), .site = site}, invocation.interrupt));
+    invocation.output.result(diagnosis, diagnosis.cause
+                                            ? (QStringList{diagnosis.summary()} + explain(diagnosis)).join('\n')
+                                            : Tr::tr("This log shows no failure that Kindling knows."));
+    return diagnosis.cause ? Exit::Failure : Exit::Success;
+}
+
+} // namespace
+
+Subcommand diagnoseCommand()
+{
+    return {"diagnose",
+            Tr::tr("Say why a job failed, from its log"),
+            {{"LOG", Argument::Use::Required, {}, Tr::tr("A file, or - for standard input")}, siteArgument()},
+            diagnoseLog};
+}
+
+} // namespace kindling::cli

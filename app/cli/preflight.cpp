@@ -1,0 +1,42 @@
+#include "app/core/preflight/preflight.h"
+#include "app/cli/explaining.h"
+#include "app/cli/resource_options.h"
+#include "app/core/work/run_request.h"
+
+namespace kindling::cli {
+namespace {
+
+Result<Exit> check(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const RunRequest work, RunRequest::fromFile(invocation.value("FILE"), invocation.given["--set"]));
+    PreflightRequest request{
+        .experiment = work.experiment, .script = work.script.value_or(""), .arguments = invocation.passedOn};
+    KINDLING_ASSIGN(request.site, readSiteOption(invocation));
+    KINDLING_ASSIGN(request.card, readCardOption(invocation, request.site));
+    if (invocation.has("--seconds")) {
+        KINDLING_ASSIGN(const qint64 seconds,
+                        YamlNode::fromText(invocation.value("--seconds"), "--seconds", {}).integer(1, 3600));
+        request.limit = std::chrono::seconds(seconds);
+    }
+    KINDLING_ASSIGN(const PreflightReport report, preflight(request, invocation.interrupt));
+
+    const QString text = (report.sentences() + explain(report.diagnosis)).join('\n');
+    invocation.output.result(report, qt(nameOf(report.verdict)).toUpper() + ". " + text);
+    return report.verdict == Verdict::Fail ? Exit::Failure : Exit::Success;
+}
+
+} // namespace
+
+Subcommand preflightCommand()
+{
+    return {"preflight",
+            Tr::tr("See whether a script will run on a card, without changing any file"),
+            {workArgument(),
+             cardArgument(),
+             siteArgument(),
+             {"--seconds", Argument::Use::Optional, "N", Tr::tr("How long the dry run may take")},
+             setArgument()},
+            check};
+}
+
+} // namespace kindling::cli

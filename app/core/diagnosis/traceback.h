@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QByteArrayList>
+#include <QString>
+
+#include <optional>
+
+namespace kindling::diagnosis {
+
+struct Location
+{
+    QString file;
+    int line = 0;
+};
+
+/// Follows Python's tracebacks through a log, a line at a time.
+class Traceback
+{
+public:
+    enum class Role : std::uint8_t {
+        Outside,
+        Frame,     ///< or anything else that only quotes the program, or that Python itself went on after
+        Exception, ///< the line that ends a traceback
+        Message,   ///< one of the next few
+        Chained,   ///< the exception before this line led to another
+    };
+
+    /// A line that has none of these need not be shown to it, unless isOpen().
+    static QByteArrayList phrases();
+    bool isOpen() const { return m_linesLeft > 0 || m_messageLines > 0; }
+
+    Role read(const QString &line);
+
+    /// The innermost frame of the latest traceback that is not a library's.
+    std::optional<Location> location() const { return m_location; }
+
+private:
+    void open();
+
+    int m_linesLeft = 0; ///< until a traceback that was cut off is given up
+    int m_messageLines = 0;
+    bool m_harmless = false;
+    bool m_chained = false;
+    std::optional<Location> m_location;
+};
+
+/// Without what launchers and loggers put before each line: ranks, task numbers, times.
+QString withoutPrefix(const QString &line);
+
+} // namespace kindling::diagnosis

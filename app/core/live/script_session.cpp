@@ -1,0 +1,53 @@
+#include "app/core/live/script_session.h"
+
+#include "app/core/cards/cards.h"
+#include "base/programs.h"
+
+namespace kindling {
+
+ScriptSession::ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, QObject *parent)
+    : WorkSession(runs, std::move(state), parent), m_file(std::move(file))
+{}
+
+QString ScriptSession::arguments() const
+{
+    const Json &saved = state().settings;
+    return saved.contains("arguments") ? plainText(saved["arguments"]) : QString();
+}
+
+void ScriptSession::setArguments(const QString &arguments)
+{
+    settings() = {{"arguments", arguments}};
+    reconsider();
+}
+
+slurm::Findings ScriptSession::findings() const
+{
+    if (m_file->isPython())
+        return {};
+    const Result<Site> site = findSite(Place::chosenCluster().cluster);
+    slurm::Destination destination = site ? site->destination() : slurm::Destination();
+    destination.hasFolder = slurm::foldersBeside(m_file->path());
+    return slurm::lint(m_file->bytes(), destination);
+}
+
+Result<PreflightRequest> ScriptSession::preflightRequest()
+{
+    KINDLING_ASSIGN(const RunRequest request, work());
+    KINDLING_ASSIGN(const Card usual, findCard("l40s", {}));
+    KINDLING_ASSIGN(const Site site, findSite(Place::chosenCluster().cluster));
+    return PreflightRequest{.script = m_file->path(),
+                            .arguments = request.arguments,
+                            .card = state().place.card.value_or(usual),
+                            .site = site};
+}
+
+Result<RunRequest> ScriptSession::work()
+{
+    KINDLING_TRY(m_file->synchronise());
+    KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(m_file->path()));
+    request.arguments = splitWords(arguments());
+    return request;
+}
+
+} // namespace kindling

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/core/live/script_file.h"
+#include "app/core/live/work_session.h"
+#include "app/core/preflight/preflight.h"
+
+namespace kindling {
+
+/// A Python script or a batch script that is being written and tried.
+class ScriptSession final : public WorkSession
+{
+    Q_OBJECT
+
+public:
+    ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, QObject *parent = nullptr);
+
+    ScriptFile &file() const { return *m_file; }
+    bool runsHere() const override { return m_file->isPython(); }
+
+    /// As they would be typed in a shell.
+    QString arguments() const;
+    void setArguments(const QString &arguments);
+
+    /// Of a batch script, for the user's chosen cluster.
+    slurm::Findings findings() const;
+
+    /// For the card that it runs on here, and the user's chosen cluster. Asking for it saves the script.
+    Result<PreflightRequest> preflightRequest();
+
+protected:
+    Result<RunRequest> work() override;
+
+private:
+    std::unique_ptr<ScriptFile> m_file;
+};
+
+} // namespace kindling

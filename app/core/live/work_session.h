@@ -1,0 +1,82 @@
+#pragma once
+
+#include "app/core/live/background_runs.h"
+#include "app/core/live/run_watcher.h"
+
+namespace kindling {
+
+/// Work that is being tried: its place, its latest run here and its latest on the cluster. Pages only show this and
+/// forward to it.
+class WorkSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct State
+    {
+        QString title;
+        Json settings; ///< an experiment's knobs, or a script's arguments
+        Place place;
+        bool dry = false;
+        QString localRun;
+        QString clusterRun;
+    };
+
+    const State &state() const { return m_state; }
+    BackgroundRuns &runs() const { return m_runs; }
+
+    /// Why nothing can be started now, or why the last start failed.
+    virtual std::optional<Error> problem() const { return m_startProblem; }
+    virtual bool runsHere() const { return true; }
+
+    virtual const RunSnapshot *local() const { return m_local.snapshot(); }
+    virtual const RunSnapshot *cluster() const { return m_cluster.snapshot(); }
+
+    /// The one of those two that was started last.
+    const RunSnapshot *latest() const;
+
+    bool isRunning() const { return m_local.isActive(); }
+    bool isRunningOnCluster() const { return m_cluster.isActive(); }
+
+    void setPlace(const Place &place);
+    void setDry(bool dry);
+
+    /// What a job on the user's chosen cluster would be. Asking for it saves a script.
+    Result<RunRequest> clusterRequest();
+
+    void run();
+    void runDry();
+    void runOnCluster(const RunRequest &request);
+    void stop();
+    void stopOnCluster();
+
+    /// Submits the job that preflight held back.
+    void submitAnyway();
+
+    /// After something has changed, here or outside.
+    virtual void reconsider();
+
+signals:
+    void stateChanged();
+    void resultsChanged();
+
+protected:
+    WorkSession(BackgroundRuns &runs, State state, QObject *parent);
+
+    /// With no place yet.
+    virtual Result<RunRequest> work() = 0;
+    virtual void started() {}
+
+    Json &settings() { return m_state.settings; }
+
+private:
+    void start(const Result<RunRequest> &request, RunWatcher &watcher, QString &runId);
+
+    BackgroundRuns &m_runs;
+    State m_state;
+    std::optional<Error> m_startProblem;
+    RunWatcher m_local;
+    RunWatcher m_cluster;
+};
+
+} // namespace kindling

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/core/runs/run_record.h"
+#include "app/core/scripts/rehearser.h"
+
+namespace kindling {
+
+struct PreflightRequest
+{
+    std::optional<Experiment> experiment;
+    QString script;
+    QStringList arguments;
+    Card card;
+    std::optional<qint64> gpus; ///< how many the real job will have, if that is known
+    std::optional<Site> site;
+    std::chrono::seconds limit = RehearsalOrder().limit;
+};
+
+/// Will it run on that card? It blocks for some seconds, and changes none of the student's files.
+Result<PreflightReport> preflight(const PreflightRequest &request, const std::stop_token &stop = {});
+
+/// The same for a run that is about to be submitted. If the check itself cannot be made, that is inconclusive.
+Result<PreflightReport> preflightFor(const RunRecord &record, const Site &site, const std::stop_token &stop);
+
+} // namespace kindling

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/programs.h"
+#include "base/qt_json.h"
+#include "protocol/card.h"
+
+namespace kindling {
+
+/// The Python that runs students' scripts: Kindling's own, with the packages that they have added.
+Command scriptPython(const QStringList &arguments);
+
+/// The same with a virtual GPU, whose settings and traces are kept in `folder`.
+Result<Command> scriptPythonOn(const Card &card, bool dry, const QString &folder, const QStringList &arguments);
+
+/// The same with a real GPU, where `./dev cuda` has made that possible.
+Command scriptPythonWithCuda(const QStringList &arguments);
+
+struct Package
+{
+    QString name;
+    QString version;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("name", self.name);
+        field("version", self.version);
+    }
+};
+
+/// Packages go in the user's home, beside Kindling's Python, which stays as it is. They cannot replace its PyTorch.
+namespace packages {
+
+using Progress = std::function<void(QByteArrayView output)>;
+
+QList<Package> list();
+Result<> add(const QStringList &requirements, const Progress &progress, const std::stop_token &stop);
+Result<> remove(const QStringList &names, const Progress &progress, const std::stop_token &stop);
+
+} // namespace packages
+} // namespace kindling

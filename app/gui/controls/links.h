@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QUrl>
+
+/// Links within the window, so that a widget anywhere can lead to a page without knowing of it. MainWindow follows
+/// them.
+namespace kindling::gui::links {
+
+inline constexpr QLatin1StringView scheme("kindling");
+
+/// A step's id, or one of Sidebar's pages.
+QUrl to(const QString &destination);
+QUrl toLine(const QString &file, int line);
+
+void follow(const QUrl &link);
+
+} // namespace kindling::gui::links

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/gui/controls/code_view.h"
+
+namespace kindling::gui {
+
+/// Code to edit, with line numbers and marked lines. Tab indents; Escape and then Tab moves on.
+class CodeEditor final : public CodeView
+{
+    Q_OBJECT
+
+public:
+    struct Mark
+    {
+        int line = 0;
+        bool severe = true;
+    };
+
+    CodeEditor();
+
+    /// Every character as it was typed or read: toPlainText() would turn a no-break space into a space.
+    QString exactText() const;
+
+    /// As one edit that can be undone, of only the part that differs, so the cursor stays where it is.
+    void replaceText(const QString &text);
+
+    void setMarks(const QList<Mark> &marks);
+    void goToLine(int line);
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+    bool canInsertFromMimeData(const QMimeData *source) const override;
+    void resizeEvent(QResizeEvent *event) override;
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    void layOutGutter();
+    void paintGutter();
+    void showMarks();
+    void breakLine();
+    void shiftLines(bool right);
+
+    QWidget *m_gutter;
+    QList<std::pair<QTextCursor, bool>> m_marks; ///< cursors follow their lines through edits
+};
+
+} // namespace kindling::gui

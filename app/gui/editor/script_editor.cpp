@@ -1,0 +1,120 @@
+#include "app/gui/editor/script_editor.h"
+
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/editor/code_editor.h"
+#include "base/files.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace kindling::gui {
+
+ScriptEditor::ScriptEditor(ScriptSession &session)
+    : m_session(session),
+      m_editor(new CodeEditor),
+      m_notice(new Banner("editorNotice")),
+      m_restore(makeButton(tr("Bring my version back"), "restoreVersion", "link")),
+      m_makePlain(makeButton(tr("Convert it to UTF-8 with Unix line endings"), "makePlain", "link"))
+{
+    ScriptFile &file = session.file();
+    m_editor->setObjectName("editor");
+    m_editor->setAccessibleName(QFileInfo(file.path()).fileName());
+    m_editor->setPlainText(file.text());
+    m_notice->layout()->addWidget(m_restore);
+
+    auto *list = new QWidget;
+    list->setObjectName("findings");
+    m_findings = makeColumn(list, {}, 4);
+    m_findingsArea = makeScrolling(list);
+    QBoxLayout *column = makeColumn(this, {}, 6);
+    column->addWidget(m_notice);
+    column->addWidget(m_editor, 1);
+    column->addWidget(m_findingsArea);
+    column->addWidget(m_makePlain, 0, Qt::AlignLeft);
+
+    m_typing.setSingleShot(true);
+    m_typing.setInterval(std::chrono::milliseconds(250));
+    m_typing.callOnTimeout(this, &ScriptEditor::showFindings);
+    connect(m_editor, &QPlainTextEdit::textChanged, &file, [this, &file] { file.edit(m_editor->exactText()); });
+    connect(&file, &ScriptFile::replaced, this, [this, &file] { m_editor->replaceText(file.text()); });
+    connect(&file, &ScriptFile::textChanged, &m_typing, qOverload<>(&QTimer::start));
+    connect(&file, &ScriptFile::setAside, this, &ScriptEditor::offerCopy);
+    connect(&file, &ScriptFile::cannotSave, this, [this](const QString &reason) {
+        m_restore->setVisible(reason.isEmpty());
+        if (!reason.isEmpty() || m_copy.isEmpty())
+            m_notice->say(Banner::Tone::Bad, reason);
+    });
+    connect(m_makePlain, &QPushButton::clicked, &file, &ScriptFile::makePlain);
+    connect(m_restore, &QPushButton::clicked, this, [this] {
+        if (const Result<QString> mine = readText(std::exchange(m_copy, {})))
+            m_editor->replaceText(*mine);
+        m_notice->clear();
+    });
+    connect(&session, &WorkSession::resultsChanged, this, &ScriptEditor::showFailure);
+    showFindings();
+}
+
+void ScriptEditor::showFailingLine(int line)
+{
+    if (m_session.file().isPython())
+        m_editor->setMarks({{line}});
+    m_editor->goToLine(line);
+}
+
+void ScriptEditor::showFindings()
+{
+    const slurm::Findings findings = m_session.findings();
+    clearLayout(*m_findings);
+    QList<CodeEditor::Mark> marks;
+    for (const slurm::Finding &finding : findings.mid(0, 30)) {
+        using enum slurm::Severity;
+        if (finding.severity != Note)
+            marks << CodeEditor::Mark{finding.line, finding.severity == Error};
+        auto *frame = new QFrame;
+        setRole(frame, finding.severity == Error ? "bad" : finding.severity == Warning ? "caution" : "info");
+        QPushButton *jump = makeButton(tr("Line %1").arg(finding.line), finding.rule, "link");
+        connect(jump, &QPushButton::clicked, this, [this, line = finding.line] { m_editor->goToLine(line); });
+        QBoxLayout *row = makeRow(frame, {10, 3, 10, 3}, 12);
+        row->addWidget(jump, 0, Qt::AlignTop);
+        row->addWidget(makeSentences(finding.message + ' ' + finding.fix), 1);
+        m_findings->addWidget(frame);
+    }
+    m_findings->addStretch();
+    m_findingsArea->setVisible(!findings.isEmpty());
+    m_findingsArea->setFixedHeight(fontMetrics().height() * (findings.size() == 1 ? 4 : 8));
+    m_makePlain->setVisible(!m_session.file().isPlain() && !m_session.file().isPython());
+    if (!m_session.file().isPython())
+        m_editor->setMarks(marks);
+}
+
+void ScriptEditor::showFailure()
+{
+    const RunSnapshot *run = m_session.latest();
+    if (!run || !m_session.file().isPython())
+        return;
+    const RunRecord &record = run->record;
+    if (record.run.isActive()) {
+        m_markedRun.clear();
+        m_editor->setMarks({});
+        return;
+    }
+    const bool isOfThisText =
+        QFileInfo(m_session.file().path()).lastModified() <= QDateTime::fromString(record.created, Qt::ISODateWithMs);
+    const Diagnosis diagnosis = record.diagnosis.value_or(Diagnosis());
+    if (isOfThisText && diagnosis.line && record.failingFile() == m_session.file().path()
+        && std::exchange(m_markedRun, record.id) != record.id)
+        showFailingLine(*diagnosis.line);
+}
+
+void ScriptEditor::offerCopy(const QString &copy)
+{
+    m_copy = copy;
+    m_restore->show();
+    m_notice->say(
+        Banner::Tone::Caution,
+        tr("Another editor saved over changes that you made here. Its version is shown, and yours is kept as %1.")
+            .arg(copy));
+}
+
+} // namespace kindling::gui

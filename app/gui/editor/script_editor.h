@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/core/live/script_session.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+class CodeEditor;
+
+/// A session's file in the editor, with what is wrong with it: a batch script's findings as it is typed, and the line
+/// at which a Python script's latest run failed.
+class ScriptEditor final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ScriptEditor(ScriptSession &session);
+
+    void showFailingLine(int line);
+
+private:
+    void showFindings();
+    void showFailure();
+    void offerCopy(const QString &copy);
+
+    ScriptSession &m_session;
+    CodeEditor *m_editor;
+    Banner *m_notice;
+    QPushButton *m_restore;
+    QPushButton *m_makePlain;
+    QWidget *m_findingsArea;
+    QBoxLayout *m_findings;
+    QString m_copy;
+    QString m_markedRun;
+    QTimer m_typing;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/core/diagnosis/diagnosis.h"
+#include "app/core/live/latest_task.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace kindling::gui {
+
+class Banner;
+class CodeView;
+class DiagnosisView;
+
+/// Why a job failed, from any log: a file, or text that was pasted.
+class LogsPage final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    LogsPage();
+
+    void diagnoseFile(const QString &path);
+    void diagnoseText(const QString &text, const QString &name);
+
+private:
+    void start(DiagnosisRequest request, const QString &name);
+
+    QLabel *m_source;
+    Banner *m_summary;
+    DiagnosisView *m_diagnosis;
+    CodeView *m_log;
+    LatestTask m_reading;
+};
+
+} // namespace kindling::gui

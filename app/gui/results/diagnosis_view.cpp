@@ -1,0 +1,58 @@
+#include "app/gui/results/diagnosis_view.h"
+
+#include "app/gui/controls/code_view.h"
+#include "app/gui/controls/links.h"
+#include "app/gui/controls/widgets.h"
+
+#include <QFileInfo>
+
+namespace kindling::gui {
+
+DiagnosisView::DiagnosisView()
+    : m_evidence(new CodeView(CodeView::Content::Log)),
+      m_fixHeading(makeLabel(tr("What to do"), "heading")),
+      m_fix(makeSentences({})),
+      m_toLine(makeButton({}, "goToLine", "link")),
+      m_toLesson(makeButton(tr("Open the lesson on this"), "goToLesson", "link"))
+{
+    setObjectName("diagnosis");
+    m_evidence->setObjectName("evidence");
+    m_evidence->setAccessibleName(tr("The lines that show it"));
+    m_evidence->fitHeightToText();
+
+    QBoxLayout *row = makeRow(nullptr, {}, 20);
+    row->addWidget(m_toLine);
+    row->addWidget(m_toLesson);
+    row->addStretch();
+    QBoxLayout *column = makeColumn(this, {}, 6);
+    column->addWidget(m_fixHeading);
+    column->addWidget(m_fix);
+    column->addLayout(row);
+    column->addWidget(m_evidence);
+
+    connect(m_toLine, &QPushButton::clicked, this,
+            [this] { links::follow(links::toLine(m_file, m_diagnosis.line.value_or(1))); });
+    connect(m_toLesson, &QPushButton::clicked, this,
+            [this] { links::follow(links::to(m_diagnosis.lesson.value_or(""))); });
+    setDiagnosis({}, {});
+}
+
+void DiagnosisView::setDiagnosis(const Diagnosis &diagnosis, const QString &file)
+{
+    m_diagnosis = diagnosis;
+    m_file = file;
+    QStringList lines;
+    for (const auto &[number, text] : std::views::zip(diagnosis.evidenceLines, diagnosis.evidence))
+        lines << tr("Line %1 of the log: %2").arg(QString::number(number), text);
+    m_evidence->setText(lines.join('\n'));
+    m_evidence->setVisible(!lines.isEmpty());
+    setSentences(*m_fix, diagnosis.fix.value_or(""));
+    m_fix->setVisible(diagnosis.fix.has_value());
+    m_fixHeading->setVisible(diagnosis.fix.has_value());
+    m_toLine->setText(
+        tr("Go to line %1 of %2").arg(diagnosis.line.value_or(0)).arg(QFileInfo(file).fileName().replace('&', "&&")));
+    m_toLine->setVisible(diagnosis.line && QFileInfo(file).isFile());
+    m_toLesson->setVisible(diagnosis.lesson.has_value());
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/core/diagnosis/diagnosis.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace kindling::gui {
+
+class CodeView;
+
+/// What follows a diagnosis's summary: the evidence, the fix, and links to the line and the lesson.
+class DiagnosisView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    DiagnosisView();
+
+    /// `file` is the diagnosis's own, on this computer; empty if it is not here.
+    void setDiagnosis(const Diagnosis &diagnosis, const QString &file);
+
+private:
+    Diagnosis m_diagnosis;
+    QString m_file;
+    CodeView *m_evidence;
+    QLabel *m_fixHeading;
+    QLabel *m_fix;
+    QPushButton *m_toLine;
+    QPushButton *m_toLesson;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,74 @@
+#include "app/gui/scripts/packages_dialog.h"
+
+#include "app/core/scripts/python.h"
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+
+#include <QLineEdit>
+
+namespace kindling::gui {
+
+PackagesDialog::PackagesDialog(QWidget *parent)
+    : QDialog(parent),
+      m_names(new QLineEdit),
+      m_form(new QWidget),
+      m_status(new Banner("packagesStatus")),
+      m_added(makeLabel({}, "quiet"))
+{
+    setWindowTitle(tr("Python packages"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(560);
+    m_names->setObjectName("packageNames");
+    m_names->setAccessibleName(tr("Names of packages"));
+    m_names->setPlaceholderText("timm transformers lightning");
+    m_added->setObjectName("addedPackages");
+    QPushButton *add = makeButton(tr("Add"), "addPackages", "primary");
+    QPushButton *remove = makeButton(tr("Remove"), "removePackages");
+    add->setDefault(true);
+
+    QBoxLayout *row = makeRow(m_form);
+    row->addWidget(m_names, 1);
+    row->addWidget(add);
+    row->addWidget(remove);
+    QBoxLayout *column = makeColumn(this, {20, 18, 20, 18}, 10);
+    column->setSizeConstraint(QLayout::SetMinimumSize);
+    column->addWidget(makeLabel(tr("Scripts on this computer and on the practice cluster have PyTorch, torchvision and "
+                                   "NumPy. Other packages are fetched with pip.")));
+    column->addWidget(m_form);
+    column->addWidget(m_status);
+    column->addWidget(m_added);
+    column->addStretch();
+
+    connect(add, &QPushButton::clicked, this, [this] { change(true); });
+    connect(remove, &QPushButton::clicked, this, [this] { change(false); });
+    showPackages();
+}
+
+void PackagesDialog::change(bool add)
+{
+    const QStringList names = splitWords(m_names->text().replace(", ", " "));
+    if (names.isEmpty())
+        return;
+    m_form->setEnabled(false);
+    m_status->say(Banner::Tone::Info, add ? tr("Fetching and installing…") : tr("Removing…"));
+    m_pip.start(
+        [=](const std::stop_token &stop) {
+            return add ? packages::add(names, {}, stop) : packages::remove(names, {}, stop);
+        },
+        [this](const Result<> &result) {
+            m_form->setEnabled(true);
+            m_status->say(result ? Banner::Tone::Good : Banner::Tone::Bad,
+                          result ? tr("Done.") : result.error().text());
+            showPackages();
+        });
+}
+
+void PackagesDialog::showPackages()
+{
+    QStringList names;
+    for (const Package &package : packages::list())
+        names << package.name + ' ' + package.version;
+    m_added->setText(names.isEmpty() ? tr("None has been added yet.") : tr("Added: %1.").arg(names.join(", ")));
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/core/live/latest_task.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// Adds packages to the Python that runs scripts on this computer.
+class PackagesDialog final : public QDialog
+{
+    Q_OBJECT
+
+public:
+    explicit PackagesDialog(QWidget *parent);
+
+private:
+    void change(bool add);
+    void showPackages();
+
+    QLineEdit *m_names;
+    QWidget *m_form;
+    Banner *m_status;
+    QLabel *m_added;
+    LatestTask m_pip;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,92 @@
+#include "app/gui/scripts/preflight_view.h"
+
+#include "app/core/fit/script_fit.h"
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/results/diagnosis_view.h"
+#include "app/gui/results/fix_list.h"
+
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QScrollArea>
+
+namespace kindling::gui {
+
+PreflightView::PreflightView(ScriptSession &session)
+    : m_session(session),
+      m_verdict(new Banner("preflightVerdict")),
+      m_details(makeSentences({})),
+      m_diagnosis(new DiagnosisView),
+      m_batchOption(new QLineEdit),
+      m_fixes(new FixList(/*canApply=*/false))
+{
+    static const QRegularExpression option(R"(--(?:[\w-]*batch[\w-]*|bs)\b)");
+    m_details->setObjectName("preflightDetails");
+    m_batchOption->setObjectName("batchOption");
+    m_batchOption->setAccessibleName(tr("The script's option for its batch size"));
+    m_batchOption->setPlaceholderText(tr("Its batch option, such as --batch-size"));
+    m_batchOption->setText(option.match(session.file().text()).captured());
+    QPushButton *fit = makeButton(tr("Try the five fixes"), "fitScript");
+
+    QBoxLayout *row = makeRow(nullptr);
+    row->addWidget(m_batchOption, 1);
+    row->addWidget(fit);
+    auto *content = new QWidget;
+    QBoxLayout *column = makeColumn(content, {0, 10, 0, 0});
+    column->addWidget(m_verdict);
+    column->addWidget(m_details);
+    column->addWidget(m_diagnosis);
+    column->addSpacing(6);
+    column->addLayout(row);
+    column->addWidget(m_fixes);
+    column->addStretch();
+    makeColumn(this)->addWidget(makeScrolling(content));
+
+    connect(fit, &QPushButton::clicked, this, &PreflightView::findFixes);
+    m_verdict->say(Banner::Tone::Info,
+                   tr("Preflight makes a dry run of the first steps, and changes none of your files. "
+                      "It also comes before every job that you submit."));
+    m_details->hide();
+}
+
+void PreflightView::check()
+{
+    const Result<PreflightRequest> request = m_session.preflightRequest();
+    if (!request)
+        return showReport(std::unexpected(request.error()));
+    m_verdict->say(Banner::Tone::Info, tr("Making a dry run on the %1…").arg(qt(request->card.name)));
+    m_details->hide();
+    m_diagnosis->setDiagnosis({}, {});
+    m_checking.start([wanted = *request](const std::stop_token &stop) { return preflight(wanted, stop); },
+                     [this](const Result<PreflightReport> &report) { showReport(report); });
+}
+
+void PreflightView::showReport(const Result<PreflightReport> &report)
+{
+    if (!report)
+        return m_verdict->say(Banner::Tone::Bad, report.error().text());
+    using enum Banner::Tone;
+    QStringList sentences = report->sentences();
+    if (report->verdict == Verdict::Pass)
+        m_verdict->say(report->warnings.isEmpty() ? Good : Caution, tr("Pass. %1").arg(sentences.takeFirst()));
+    else if (report->verdict == Verdict::Fail)
+        m_verdict->say(Bad, tr("Fail. %1").arg(sentences.takeFirst()));
+    else
+        m_verdict->say(Caution, tr("Inconclusive. %1").arg(sentences.takeFirst()));
+    setSentences(*m_details, sentences.join('\n'));
+    m_details->setVisible(!sentences.isEmpty());
+    m_diagnosis->setDiagnosis(report->diagnosis, report->diagnosis.file.value_or(""));
+}
+
+void PreflightView::findFixes()
+{
+    const Result<PreflightRequest> request = m_session.preflightRequest();
+    if (!request)
+        return m_fixes->setReport(std::unexpected(request.error()));
+    m_fixes->say(tr("Trying each fix in a dry run. This can take a minute…"));
+    m_fitting.start([script = ScriptToFit{request->script, request->arguments, m_batchOption->text().trimmed()},
+                     card = request->card](const std::stop_token &stop) { return fit(script, card, stop); },
+                    [this](const Result<FitReport> &report) { m_fixes->setReport(report); });
+}
+
+} // namespace kindling::gui

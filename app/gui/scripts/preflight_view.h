@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/core/live/script_session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+class DiagnosisView;
+class FixList;
+
+/// Will the script run on the card? And, on request, what would make it fit.
+class PreflightView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit PreflightView(ScriptSession &session);
+
+    void check();
+
+private:
+    void showReport(const Result<PreflightReport> &report);
+    void findFixes();
+
+    ScriptSession &m_session;
+    Banner *m_verdict;
+    QLabel *m_details;
+    DiagnosisView *m_diagnosis;
+    QLineEdit *m_batchOption;
+    FixList *m_fixes;
+    LatestTask m_checking;
+    LatestTask m_fitting;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,177 @@
+#include "app/gui/scripts/scripts_page.h"
+
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/editor/script_editor.h"
+#include "app/gui/experiment/place_choice.h"
+#include "app/gui/experiment/run_buttons.h"
+#include "app/gui/results/result_panel.h"
+#include "app/gui/scripts/packages_dialog.h"
+#include "app/gui/scripts/preflight_view.h"
+#include "app/gui/scripts/script_form.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/settings.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QMenu>
+#include <QTabWidget>
+
+namespace kindling::gui {
+namespace {
+
+constexpr qsizetype mostRecent = 12;
+
+QStringList recentFiles()
+{
+    QStringList paths;
+    for (const Json &path : settings::value("recent_scripts"))
+        paths << plainText(path);
+    paths.removeIf([](const QString &path) { return !QFile::exists(path); });
+    return paths;
+}
+
+} // namespace
+
+ScriptsPage::ScriptsPage(course::Progress &progress, BackgroundRuns &runs)
+    : m_progress(progress),
+      m_runs(runs),
+      m_recent(new QComboBox),
+      m_problem(new Banner("scriptsProblem")),
+      m_column(makeColumn(this, {}, 0)),
+      m_workspace(
+          makeEmptyState(tr("Your own scripts"),
+                         tr("Open a Python script or a batch script, or drop one on the window. It stays an "
+                            "ordinary file in your folder, and what you change in another editor appears here.")))
+{
+    setObjectName("scriptsPage");
+    setRole(this, "page");
+    m_column->addWidget(makeToolbar());
+    m_column->addWidget(m_problem);
+    m_column->addWidget(m_workspace, 1);
+    m_recent->setEnabled(false);
+    if (const QStringList recent = recentFiles(); !recent.isEmpty())
+        open(recent.first());
+}
+
+ScriptsPage::~ScriptsPage()
+{
+    delete m_workspace; // it refers to the session
+}
+
+QWidget *ScriptsPage::makeToolbar()
+{
+    m_recent->setObjectName("recentScripts");
+    m_recent->setAccessibleName(tr("Recent scripts"));
+    m_recent->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    QPushButton *browse = makeButton(tr("Open…"), "openScript", "segment");
+    QPushButton *fresh = makeButton(tr("New"), "newScript", "segment");
+    QPushButton *packages = makeButton(tr("Packages…"), "packages", "segment");
+    browse->setShortcut(QKeySequence::Open);
+    auto *kinds = new QMenu(fresh);
+    kinds->addAction(tr("Python script…"), this, [this] { create("train.py"); });
+    kinds->addAction(tr("Batch script…"), this, [this] { create("job.sh"); });
+    fresh->setMenu(kinds);
+
+    auto *bar = new QWidget;
+    setRole(bar, "header");
+    QBoxLayout *row = makeRow(bar, {18, 10, 18, 10}, 6);
+    row->addWidget(m_recent, 1);
+    for (QPushButton *button : {browse, fresh, packages})
+        row->addWidget(button);
+
+    connect(m_recent, &QComboBox::activated, this, [this] { open(m_recent->currentData().toString()); });
+    connect(browse, &QPushButton::clicked, this, [this] {
+        open(QFileDialog::getOpenFileName(this, tr("Open a script"), m_recent->currentData().toString(),
+                                          tr("Scripts (*.py *.sh *.sbatch *.slurm *.job);;All files (*)")));
+    });
+    connect(packages, &QPushButton::clicked, this, [this] { (new PackagesDialog(this))->open(); });
+    return bar;
+}
+
+void ScriptsPage::create(const QString &starter)
+{
+    const QString path = QFileDialog::getSaveFileName(this, tr("Where to keep it"), QDir::home().filePath(starter));
+    if (path.isEmpty())
+        return;
+    const Result<> written =
+        readFile(installation::resource("starters/" + starter)).and_then([&](const QByteArray &text) {
+            return writeFile(path, text);
+        });
+    if (written)
+        open(path);
+    else
+        m_problem->say(Banner::Tone::Bad, written.error().text());
+}
+
+void ScriptsPage::open(const QString &path, int line)
+{
+    if (path.isEmpty())
+        return;
+    if (!m_session || m_session->file().path() != QFileInfo(path).absoluteFilePath()) {
+        auto file = ScriptFile::open(path);
+        m_problem->say(Banner::Tone::Bad, file ? QString() : file.error().text());
+        if (!file)
+            return;
+        delete m_workspace;
+        m_saver.reset();
+
+        const QString id = "script:" + (*file)->path();
+        const WorkSession::State fresh{.title = QFileInfo(path).fileName(),
+                                       .place = Place::parse("virtual:l40s", {}).value_or(Place())};
+        m_session = std::make_unique<ScriptSession>(m_runs, SessionSaver::restore(fresh, m_progress.step(id)),
+                                                    *std::move(file));
+        m_saver = std::make_unique<SessionSaver>(*m_session, m_progress, id);
+        connect(m_saver.get(), &SessionSaver::failed, this, &ScriptsPage::failed);
+        m_workspace = makeWorkspace();
+        m_column->addWidget(m_workspace, 1);
+        remember(m_session->file().path());
+    }
+    if (line > 0)
+        m_editor->showFailingLine(line);
+}
+
+QWidget *ScriptsPage::makeWorkspace()
+{
+    m_editor = new ScriptEditor(*m_session);
+    auto *buttons = new RunButtons(*m_session);
+    auto *results = new ResultPanel;
+    results->follow(*m_session);
+
+    QBoxLayout *left = makeColumn(nullptr, {18, 12, 14, 14});
+    left->addWidget(m_editor, 1);
+    if (m_session->file().isPython()) {
+        auto *preflight = new PreflightView(*m_session);
+        results->tabs().addTab(preflight, tr("Preflight"));
+        QPushButton *check = makeButton(tr("Preflight"), "preflight");
+        check->setToolTip(tr("See whether it will run, without changing any file"));
+        connect(check, &QPushButton::clicked, preflight, [=] {
+            results->tabs().setCurrentWidget(preflight);
+            preflight->check();
+        });
+        buttons->row().addWidget(check);
+        left->addWidget(makeScriptForm(*m_session, allLocalPlaces(), /*offerDryRun=*/true));
+    }
+    left->addWidget(buttons);
+
+    auto *workspace = new QWidget;
+    QBoxLayout *row = makeRow(workspace, {}, 0);
+    row->addLayout(left, 11);
+    row->addWidget(results, 10);
+    return workspace;
+}
+
+void ScriptsPage::remember(const QString &path)
+{
+    QStringList recent = QStringList{path} + recentFiles();
+    recent.removeDuplicates();
+    recent = recent.mid(0, mostRecent);
+    settings::set("recent_scripts", recent);
+    m_recent->clear();
+    for (const QString &each : std::as_const(recent))
+        m_recent->addItem(tr("%1  in  %2").arg(QFileInfo(each).fileName(), QFileInfo(each).path()), each);
+    m_recent->setEnabled(true);
+}
+
+} // namespace kindling::gui

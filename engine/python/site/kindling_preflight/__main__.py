@@ -1,0 +1,78 @@
+"""python -m kindling_preflight [MODULE...]: rehearses each order that arrives as a line of JSON, and answers with one.
+
+Each rehearsal is a fork, so the MODULEs, imported first, are imported once for them all.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import json
+import os
+import select
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from . import rehearsal
+
+GRACE_SECONDS = 3.0
+
+
+def is_exhausting_ram(process: int) -> bool:
+    """A model is usually built on the CPU before it moves to the card, and a laptop may not hold it."""
+    with contextlib.suppress(OSError, StopIteration):
+        lines = Path("/proc/meminfo").read_text().splitlines()
+        available = next(int(line.split()[1]) << 10 for line in lines if line.startswith("MemAvailable"))
+        resident = int(Path(f"/proc/{process}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        return available < 700 << 20 and resident > 1 << 30
+    return False
+
+
+def supervise(process: int, ended: int, seconds: float) -> str:
+    """Returns why it ended, for the case that it leaves no report."""
+    deadline, warned = time.monotonic() + seconds, False
+    while not select.select([ended], [], [], 0.05)[0]:
+        if os.waitid(os.P_PID, process, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            break
+        if is_exhausting_ram(process):
+            return "ram"
+        if time.monotonic() > deadline:
+            if warned:
+                return "time"
+            os.kill(process, rehearsal.OUT_OF_TIME)
+            deadline, warned = deadline + GRACE_SECONDS, True
+    return "crash"
+
+
+def carry_out(order: dict[str, Any]) -> Any:
+    ended, while_running = os.pipe()
+    process = os.fork()
+    if process == 0:
+        rehearsal.rehearse(order)
+    os.close(while_running)
+    try:
+        ending = supervise(process, ended, order["seconds"])
+    finally:
+        os.close(ended)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process, signal.SIGKILL)
+        os.waitpid(process, 0)
+    try:
+        return json.loads(Path(order["scratch"], rehearsal.REPORT).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return {"ending": ending}
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # by way of carry_out's `finally`
+    for module in sys.argv[1:]:
+        importlib.import_module(module)
+    for line in sys.stdin:
+        print(json.dumps(carry_out(json.loads(line))), flush=True)
+    os._exit(0)  # unloading torch takes half a second
+
+
+main()

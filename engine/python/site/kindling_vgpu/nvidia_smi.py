@@ -1,0 +1,137 @@
+"""nvidia-smi for the virtual GPU: the table, -L, and --query-gpu or --query-compute-apps as CSV, once or in a loop."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from . import read_settings
+
+NO_DEVICES = 6  # its exit status
+UNKNOWN = "[N/A]"
+
+Row = dict[str, object]
+
+
+def processes(settings: dict[str, Any]) -> list[Row]:
+    """Each process that uses the card keeps a file, named by its id, of what it has reserved."""
+    rows: list[Row] = []
+    folder = settings.get("usage_folder")
+    for file in sorted(Path(folder).glob("[0-9]*")) if folder else ():
+        with contextlib.suppress(OSError, ValueError):
+            program = Path("/proc", file.name, "cmdline").read_text(errors="replace").split("\0")[0]
+            used = (int(file.read_text()) + settings["card"]["context_bytes"]) >> 20
+            if program:
+                rows.append({"pid": file.name, "process_name": program, "used_memory": used, "used_gpu_memory": used})
+    if settings.get("other_process_bytes"):
+        used = settings["other_process_bytes"] >> 20
+        rows.append({"pid": 1, "process_name": "(someone else's)", "used_memory": used, "used_gpu_memory": used})
+    return rows
+
+
+def describe(settings: dict[str, Any], users: list[Row]) -> Row:
+    card = settings["card"]
+    total, used = card["memory_bytes"] >> 20, sum(int(str(user["used_memory"])) for user in users)
+    name = f"{card['name']} (virtual)"
+    return {
+        "timestamp": time.strftime("%Y/%m/%d %H:%M:%S.000"),
+        "index": 0,
+        "count": 1,
+        "name": name,
+        "gpu_name": name,
+        "uuid": f"GPU-virtual-{card['id']}",
+        "driver_version": "virtual",
+        "compute_cap": card["capability"] / 10,
+        "memory.total": total,
+        "memory.used": used,
+        "memory.free": total - used,
+    }
+
+
+def as_csv(rows: list[Row], query: str, options: list[str], with_header: bool) -> list[str]:
+    fields = [field.strip() for field in query.split(",")]
+
+    def unit(field: str) -> str:
+        return "MiB" if field.startswith(("memory.", "used_")) else ""
+
+    def cell(row: Row, field: str) -> str:
+        if field not in row:
+            return UNKNOWN
+        return str(row[field]) if "nounits" in options else f"{row[field]} {unit(field)}".strip()
+
+    header = ", ".join(f"{field} [{unit(field)}]" if unit(field) else field for field in fields)
+    lines = [", ".join(cell(row, field) for field in fields) for row in rows]
+    return [header, *lines] if with_header and "noheader" not in options else lines
+
+
+def as_table(gpu: Row, users: list[Row]) -> list[str]:
+    def boxed(left: str, right: str = "") -> str:
+        return f"| {left}{right:>{75 - len(left)}} |"
+
+    rule = "+" + "-" * 77 + "+"
+    memory = f"{gpu['memory.used']}MiB / {gpu['memory.total']}MiB"
+    listed = [
+        boxed(f"  0  {user['pid']:>8}  {str(user['process_name'])[-45:]}", f"{user['used_memory']}MiB")
+        for user in users
+    ]
+    return [
+        time.strftime("%a %b %d %H:%M:%S %Y"),
+        rule,
+        boxed("NVIDIA-SMI for Kindling's virtual GPU", "The CPU does its arithmetic"),
+        rule,
+        boxed("GPU  Name", f"Memory-Usage {'GPU-Util':>10}"),
+        boxed(f"  0  {gpu['name']}", f"{memory} {'N/A':>10}"),
+        rule,
+        boxed("Processes:"),
+        boxed("GPU       PID  Process name", "GPU Memory"),
+        *(listed or [boxed("No running processes found")]),
+        rule,
+    ]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="nvidia-smi", description=__doc__)
+    parser.add_argument("-L", "--list-gpus", action="store_true")
+    parser.add_argument("-i", "--id")
+    parser.add_argument("--query-gpu")
+    parser.add_argument("--query-compute-apps")
+    parser.add_argument("--format", default="csv")
+    parser.add_argument("-l", "--loop", type=float, nargs="?", const=5.0)
+    parser.add_argument("-lms", "--loop-ms", type=float)
+    arguments, unknown = parser.parse_known_args()
+    if unknown:  # a real one would not fail the job over these
+        print(f"The virtual GPU's nvidia-smi ignores {' '.join(unknown)}.", file=sys.stderr)
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    settings = read_settings()
+    if not settings:
+        print("No devices were found")
+        return NO_DEVICES
+    pause = arguments.loop or (arguments.loop_ms or 0) / 1000
+    first = True
+    while True:
+        users = processes(settings)
+        gpu = describe(settings, users)
+        if arguments.list_gpus:
+            lines = [f"GPU 0: {gpu['name']} (UUID: {gpu['uuid']})"]
+        elif query := arguments.query_gpu or arguments.query_compute_apps:
+            lines = as_csv([gpu] if arguments.query_gpu else users, query, arguments.format.split(","), first)
+        else:
+            lines = as_table(gpu, users)
+        print(*lines, sep="\n", end="\n" if lines else "", flush=True)
+        if not pause:
+            return 0
+        first = False
+        time.sleep(pause)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+        sys.exit(main())

@@ -1,0 +1,79 @@
+"""What needs more of a GPU than tensors. It is done another way, with a note, or refused as this GPU's own limit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import torch
+
+from kindling_patching import after_import, wrap
+
+from .library import Library, our_limit
+
+COMPILE_NOTE = "torch.compile ran eagerly here. On a real GPU the compiled code may be faster, and need less memory."
+
+
+def _refusal(what: str) -> Callable[..., NoReturn]:
+    def refuse(*_arguments: object, **_options: object) -> NoReturn:
+        raise our_limit(what)
+
+    return refuse
+
+
+def _noting(gpu: Library, message: str, result: object = None) -> Callable[..., object]:
+    def note(*_arguments: object, **_options: object) -> object:
+        gpu.note(message)
+        return result
+
+    return note
+
+
+def _compile_eagerly(gpu: Library) -> None:
+    """The result is still PyTorch's wrapper, so a state_dict has the keys that it would have."""
+
+    def compile_(original: Callable[..., Any], model: Any = None, **options: Any) -> Any:
+        if model is None:
+            return lambda later: compile_(original, later, **options)
+        torch.compiler.set_stance("force_eager")
+        if not str(getattr(model, "__module__", "")).startswith("torch._"):
+            gpu.note(COMPILE_NOTE)
+        kept = {name: value for name, value in options.items() if name not in ("backend", "mode", "options")}
+        return original(model, backend="eager", **kept)
+
+    wrap(torch, "compile", compile_)
+
+
+def _refuse_extensions(module: Any) -> None:
+    def build(original: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        sources = options.get("sources", args[1] if len(args) > 1 else ())
+        if options.get("cuda_sources") or options.get("with_cuda") or len(args) > 2 or ".cu" in str(sources):
+            raise our_limit("kernels written in CUDA")
+        return original(*args, **options)
+
+    wrap(module, "load", build)
+    wrap(module, "load_inline", build)
+
+
+def install(gpu: Library) -> None:
+    _compile_eagerly(gpu)
+    after_import("torch.utils.cpp_extension", _refuse_extensions)
+    torch.backends.mha.set_fastpath_enabled(False)  # it uses nested tensors, to the same result
+
+    for name in ("range_push", "range_pop", "range_start", "range_end", "mark"):
+        setattr(torch.cuda.nvtx, name, lambda *_: 0)
+    for name in ("start", "stop"):
+        setattr(torch.cuda.profiler, name, lambda: None)
+    for name in ("utilization", "memory_usage", "temperature", "power_draw", "clock_rate"):
+        setattr(torch.cuda, name, _noting(gpu, f"A virtual GPU has no sensors, so torch.cuda.{name}() is 0.", 0))
+    for name in ("_record_memory_history", "_dump_snapshot"):
+        setattr(torch.cuda.memory, name, _noting(gpu, "A virtual GPU writes no memory snapshots."))
+    for what, names in {
+        "CUDA graphs": ("CUDAGraph", "graph_pool_handle", "make_graphed_callables"),
+        "memory snapshots": ("memory_snapshot",),
+        "the CUDA runtime's own functions": ("cudart", "caching_allocator_alloc", "current_blas_handle"),
+    }.items():
+        for name in names:
+            original = getattr(torch.cuda, name)
+            refusal = _refusal(what)
+            setattr(torch.cuda, name, type(name, (), {"__new__": refusal}) if isinstance(original, type) else refusal)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "vgpu/operators.h"
+
+namespace kindling::vgpu {
+
+/// One operator in a dry run. Its Meta kernel gives the shapes. The CPU gives the values too if every tensor is small
+/// (Settings::computedBytes) and exact; otherwise small results are filled with harmless values, and marked as made up.
+class DryRun
+{
+public:
+    explicit DryRun(const c10::OperatorHandle &op);
+
+    /// The results, on the card.
+    Results call(Arguments arguments) const;
+
+private:
+    Results compute(Arguments arguments, bool exact) const;
+    void markAsMadeUp(Arguments arguments, Arguments results, bool fill) const;
+
+    c10::OperatorHandle m_operator;
+    HostKernel m_shapeRule;
+    HostKernel m_kernel;
+    bool m_elementwise;
+    bool m_changesOnlyLayout;
+};
+
+/// copy_ to, from or within the card.
+void copyDry(const at::Tensor &destination, const at::Tensor &source);
+
+} // namespace kindling::vgpu

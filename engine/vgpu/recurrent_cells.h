@@ -1,0 +1,10 @@
+#pragma once
+
+#include "vgpu/operators.h"
+
+namespace kindling::vgpu {
+
+/// The fused LSTM and GRU cells exist only for CUDA. These serve on the CPU and on Meta. Null for any other operator.
+HostKernel recurrentCellFor(const c10::OperatorHandle &op);
+
+} // namespace kindling::vgpu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/qt_json.h"
+
+#include <map>
+
+namespace kindling::slurm {
+
+/// Text by name, as a profile has it.
+using Texts = std::map<std::string, QString>;
+
+/// What one job may ask of a partition.
+struct PartitionLimits
+{
+    std::optional<QString> time;
+    std::optional<QString> slowAfter; ///< a longer job is allowed, and hardly starts
+    std::optional<qint64> cpus;
+    std::optional<qint64> gpus;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("time", self.time);
+        field("slow_after", self.slowAfter);
+        field("cpus", self.cpus);
+        field("gpus", self.gpus);
+    }
+};
+
+/// What a site demands of a batch script, beyond what sbatch does. Options go by their long names, each with the
+/// reason.
+struct SiteRules
+{
+    Texts required;
+    Texts advised;
+    Texts refused;
+    std::map<std::string, PartitionLimits> partitions;
+    bool listsEveryPartition = false;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("required", self.required);
+        field("advised", self.advised);
+        field("refused", self.refused);
+        field("partitions", self.partitions);
+        field("lists_every_partition", self.listsEveryPartition);
+    }
+};
+
+} // namespace kindling::slurm

@@ -1,0 +1,37 @@
+# What differs between releases and builds of PyTorch.
+format: 1
+
+# Names, by the release that brought them. Each was looked up in the wheels of 2.0 to 2.9.
+added:
+  "2.1": [torch.compiler, torch.export]
+  "2.3": [torch.amp.GradScaler, torch.GradScaler, torch.get_default_device, torch.nn.attention, torch.xpu]
+  "2.4": [torch.OutOfMemoryError, torch.amp.custom_fwd, torch.amp.custom_bwd, torch.amp.is_autocast_available,
+          torch.get_device_module, torch.nn.RMSNorm, torch.nn.functional.rms_norm, torch.serialization.add_safe_globals]
+  "2.5": [torch.nn.Buffer, torch.nn.attention.flex_attention, torch.optim.Adafactor, torch.serialization.safe_globals]
+  "2.6": [torch.accelerator, torch.nn.utils.get_total_norm]
+  "2.7": [torch.cuda.is_tf32_supported]
+  "2.8": [torch.AcceleratorError]
+  "2.9": [torch.optim.Muon]
+
+emulates_bf16_since: "2.3"
+loads_weights_only_since: "2.6"
+
+# Errors that code which was once right meets today. `pytorch` is the first release to give it.
+changed:
+  - {pytorch: "1.13", error: "DataLoaderIter' object has no attribute 'next'"}
+  - {pytorch: "2.0", error: "deprecated since version 1\\.\\d+ and is now removed"}
+  - {pytorch: "2.6", error: Weights only load failed}
+  - {pytorch: "2.7", error: "unexpected keyword argument 'verbose'"}
+  - {since: NumPy 2, error: "module 'numpy' has no attribute '(float|int|object|str|product|cumproduct|in1d|trapz|row_stack)'|removed in the NumPy"}
+  - {since: Pillow 10, error: "has no attribute '(ANTIALIAS|getsize|textsize)'"}
+  - {since: Python 3.12, error: "module 'collections' has no attribute|'float' object cannot be interpreted as an integer.*randrange|Population must be a sequence"}
+
+# The newest first. `capability` is the range of cards that has kernels.
+wheels:
+  - {cuda: "13.0", capability: [7.5, 12.0], current: true}
+  - {cuda: "12.9", capability: [7.0, 12.0]}
+  - {cuda: "12.8", capability: [7.0, 12.0]}
+  - {cuda: "12.6", capability: [5.0, 9.0], current: true}
+  - {cuda: "12.4", capability: [5.0, 9.0]}
+  - {cuda: "12.1", capability: [5.0, 9.0]}
+  - {cuda: "11.8", capability: [3.7, 9.0], current: true}
