@@ -6,7 +6,8 @@ add_compile_options(-O0) # tests wait for other processes, and compile in half t
 
 add_library(kindling_test_support STATIC support/command_line.cpp support/sandbox.cpp)
 target_link_libraries(kindling_test_support PUBLIC kindling_base Qt6::Network Qt6::Test rapidcheck)
-target_compile_definitions(kindling_test_support PUBLIC FASHION_MNIST="${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist")
+target_compile_definitions(kindling_test_support
+    PUBLIC FASHION_MNIST="${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist" TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_precompile_headers(kindling_test_support PRIVATE <QtCore> <QTest> <nlohmann/json.hpp> <rapidcheck.h> <expected>)
 
 set(test_environment QT_QPA_PLATFORM=offscreen "RC_PARAMS=seed=1" QTEST_FUNCTION_TIMEOUT=600000
@@ -41,6 +42,7 @@ kindling_test(engine/resume)
 kindling_test(base/experiment_settings)
 kindling_test(base/text)
 kindling_test(remote/slurm USES kindling_jobs kindling_sites)
+kindling_test(remote/lint USES kindling_cards kindling_practice NEEDS slurm)
 kindling_test(remote/practice USES kindling_work NEEDS slurm)
 kindling_test(lessons/course USES kindling_course)
 kindling_test(lessons/progress USES kindling_course)
@@ -50,12 +52,15 @@ kindling_test(app/local_runs)
 kindling_test(app/cluster_runs NEEDS slurm fashion-mnist)
 kindling_test(app/curves USES kindling_runs)
 kindling_test(app/data USES kindling_data NEEDS fashion-mnist)
+kindling_test(app/diagnosis USES kindling_course kindling_diagnosis)
 kindling_test(app/fit USES kindling_fit)
+kindling_test(app/script_file USES kindling_live)
 kindling_test(gui/charts USES kindling_gui)
 kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
 kindling_test(gui/playground USES kindling_gui)
+kindling_test(gui/scripts USES kindling_gui NEEDS slurm)
 
-foreach(name checkpoints fixes gpu_comparison probe train_script virtual_gpu)
+foreach(name checkpoints fixes gpu_comparison packages preflight probe train_script virtual_gpu)
     add_test(NAME python/${name}
         COMMAND ${KINDLING_RUNTIME}/bin/python -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
     set_tests_properties(python/${name} PROPERTIES ENVIRONMENT "KINDLING_BUILD=${PROJECT_BINARY_DIR};${test_environment}")

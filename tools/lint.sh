@@ -24,7 +24,7 @@ check() {
     "${@:2}" || failed+=("$1")
 }
 formatted() { files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror; }
-shell_scripts() { files dev .ci/run '*.sh' tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
+shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' engine/python/bin tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
 
 check clang-format formatted
 check "ruff format" ruff format --check --quiet .

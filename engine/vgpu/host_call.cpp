@@ -12,7 +12,9 @@ namespace {
 /// A tensor with the layout of `shape`, on `storage`.
 at::Tensor tensorOn(c10::Storage storage, const at::Tensor &shape)
 {
-    const c10::DispatchKeySet keys(c10::computeDispatchKey(shape.scalar_type(), at::kStrided, storage.device()));
+    c10::DispatchKeySet keys(c10::computeDispatchKey(shape.scalar_type(), at::kStrided, storage.device()));
+    if (shape._is_zerotensor())
+        keys = keys.add(c10::DispatchKey::ZeroTensor);
     auto tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), keys, shape.dtype());
     tensor.unsafeGetTensorImpl()->set_sizes_and_strides(shape.sizes(), shape.strides(), shape.storage_offset());
     if (shape.is_conj())

@@ -87,6 +87,12 @@ void runOnHost(const c10::OperatorHandle &op, torch::jit::Stack *stack)
     std::ranges::move(results, std::back_inserter(*stack));
 }
 
+void answerNo(const c10::OperatorHandle &op, torch::jit::Stack *stack)
+{
+    torch::jit::drop(*stack, op.schema().arguments().size());
+    stack->emplace_back(false);
+}
+
 void refuseLayout(const c10::OperatorHandle & /*op*/, torch::jit::Stack * /*stack*/)
 {
     refuseAsOurLimit("sparse, nested or quantized tensors");
@@ -189,6 +195,9 @@ void registerOperators()
     aten.impl("empty_strided", &emptyStrided);
     aten.impl("copy_", &copy);
     aten.impl("_local_scalar_dense", &item);
+    for (const char *name :
+         {"_use_cudnn_ctc_loss", "_use_cudnn_ctc_loss.Tensor", "_use_miopen_ctc_loss", "_use_miopen_ctc_loss.Tensor"})
+        aten.impl(name, torch::CppFunction::makeFromBoxedFunction<&answerNo>());
     aten.impl("record_stream", [](at::Tensor & /*tensor*/, at::Stream /*stream*/) {});
 
     // Views touch no data, so the kernels that every device shares will do.

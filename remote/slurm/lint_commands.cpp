@@ -78,10 +78,13 @@ std::optional<Finding> checkConda(const BatchScript &script)
         R"((?:conda|mamba)\.sh|shell[. ](?:\w+ )?hook|__conda_setup|^(?:source|\.) .*(?:\.bashrc|profile|(?:conda|forge)[^/]*/bin/activate))");
     static const QRegularExpression mayInitialise(R"(^(?:module|ml) .*(?i:conda|mamba|forge)|^(?:source|\.|eval) )");
     static const QRegularExpression readsProfile(R"(\s(?:-\w*[li]\w*|--login)\b)");
+    const auto setsUp = [](const ShellCommand &command) { return command.text().contains(initialises); };
+    if (script.shell.definesFunctions && std::ranges::any_of(script.shell.commands, setsUp))
+        return std::nullopt;
     bool uncertain = script.shebang.contains(readsProfile);
     for (const ShellCommand &command : script.shell.commands) {
         const QString tool = command.program();
-        if (command.text().contains(initialises))
+        if (setsUp(command))
             return std::nullopt;
         uncertain |= command.words.join(' ').contains(mayInitialise);
         if (!QStringList{"conda", "mamba", "micromamba"}.contains(tool) || command.words.value(1) != "activate")

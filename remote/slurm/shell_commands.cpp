@@ -24,6 +24,7 @@ public:
                 advance();
                 advance();
             } else if (QStringView(u";&|()").contains(next)) {
+                m_script.definesFunctions |= rest().startsWith(u"()");
                 endCommand();
                 advance();
             } else if (next == ' ' || next == '\t') {
@@ -86,6 +87,7 @@ private:
         if (m_command.line == 0)
             m_command.line = m_line;
         const QString word = readWord();
+        m_script.definesFunctions |= word == "function";
         if (std::exchange(m_wantsDelimiter, false)) {
             m_delimiters << unquoted(word);
         } else if (const auto match = hereDocument.match(word); match.hasMatch()) {

@@ -22,6 +22,8 @@ struct ShellScript
     QList<ShellCommand> commands;
     QSet<int> linesOfText; ///< within a here-document or a quoted string
 
+    bool definesFunctions = false; ///< then its commands need not run in their order
+
     static ShellScript parse(const QString &text);
 };
 

@@ -8,7 +8,7 @@ causes:
       on without it, so later errors follow from this one.
     fix_at_site: "Jobs get PyTorch with: {setup}"
     lesson: environment/modules
-    explains: &without-software [python-import, command-not-found, cpu-only-torch, library-clash, cudnn-mismatch, conda-not-initialised, amp-api]
+    explains: [python-error, python-import, command-not-found, cpu-only-torch, library-clash, cudnn-mismatch, conda-not-initialised, amp-api]
     signs:
       - The following module(s) are unknown
       - exist but cannot be loaded as requested
@@ -30,6 +30,7 @@ causes:
     explains: [python-import, command-not-found, cpu-only-torch, library-clash, amp-api]
     signs:
       - {phrase: init' before, matches: '(?i)conda|mamba'}
+      - Run 'mamba init'
       - Your shell has not been properly configured
       - Shell not initialized
       - is running as a subprocess and can't modify the parent shell
@@ -163,5 +164,6 @@ causes:
       - {phrase: "ConnectionError: Couldn't reach"}
       - {phrase: ConnectTimeout, matches: 'ConnectTimeout(Error)?:'}
       - {phrase: "Error downloading", matches: RuntimeError}
-      - {phrase: wandb, matches: 'Network error|CommError'}
+      - {phrase: wandb, matches: CommError}
+      - {phrase: "wandb: Network error (", strength: hint}
       - {phrase: Failed to fetch, matches: http}

@@ -122,7 +122,7 @@ causes:
       - More processors requested than permitted
       - Node count specification invalid
       - Invalid node name specified
-      - {phrase: Required node not available, strength: weak}
+      - "failed: Required node not available"
 
   controller-unreachable:
     title: Slurm's controller did not answer

@@ -57,9 +57,23 @@ private slots:
         const Sandbox sandbox;
         QCOMPARE(testing::kindling({"practice", "up"}).status, 0);
 
-        const Answer tooBig = runExperiment("model=cnn batch_size=2048", practice, {"--card", "toy"});
-        QCOMPARE(tooBig.status, 1);
+        const Answer heldBack = runExperiment("model=cnn batch_size=2048", practice, {"--card", "toy"});
+        QCOMPARE(heldBack.status, 1);
+        QCOMPARE(heldBack.text("cause"), "cuda-oom");
+        QVERIFY(heldBack["job_id"].is_null());
+        const Answer tooBig = testing::kindling({"resume", heldBack.text("id")});
         QCOMPARE(tooBig.text("cause"), "cuda-oom");
+        QVERIFY(!tooBig["job_id"].is_null());
+
+        const auto smi = [](const QString &request) {
+            return testing::kindling({"practice", "shell", "--", "srun", request, "nvidia-smi -L"}).text("output");
+        };
+        VERIFY_CONTAINS(smi("--gres=gpu:t4:1"), "GPU 0: Tesla T4 (virtual)");
+        VERIFY_CONTAINS(smi(""), "No devices were found");
+        const QString needsGpu = sandbox.write("needs_gpu.py", "import torch\ntorch.ones(1).cuda()\n");
+        const Answer forgot = testing::kindling({"run", needsGpu, "--on", practice, "--gpus", "0"});
+        QCOMPARE(forgot.text("cause"), "no-gpu");
+        VERIFY_CONTAINS(plainText(forgot["diagnosis"]["fix"]), "--gres=gpu:l40s:1");
 
         QCOMPARE(plainText(runExperiment("steps=1", practice, {"--gpus", "0"})["device"]["kind"]), "cpu");
 
@@ -70,6 +84,7 @@ private slots:
         const Answer refused = runExperiment("steps=1", practice, {"--cpus", "500"});
         QCOMPARE(refused.text("status"), "failed");
         VERIFY_CONTAINS(refused.text("message"), "Slurm refused the job");
+        QCOMPARE(refused.text("cause"), "node-unavailable");
 
         VERIFY_CONTAINS(testing::kindling({"practice", "shell", "--", "sinfo"}).text("output"), "gpu01");
         QVERIFY(!sandbox.processes("sshd").isEmpty());
@@ -112,7 +127,8 @@ private slots:
     {
         const Sandbox sandbox;
         const QString script = sandbox.write("my script.py", "import sys\nprint(sys.argv[1:])\nsys.exit(3)\n");
-        const Answer job = testing::kindling({"run", script, "--on", practice, "--", "$(id) 'x'", "--json"});
+        const Answer job =
+            testing::kindling({"run", script, "--on", practice, "--no-preflight", "--", "$(id) 'x'", "--json"});
         QCOMPARE(job.text("status"), "failed");
         VERIFY_CONTAINS(job.errors, "[\"$(id) 'x'\", '--json']");
     }

@@ -1,5 +1,6 @@
 """figures.py BUILD [NAME...]: the figures of docs/figures.md. Each is a ratio of medians, taken turn and turn about."""
 
+import itertools
 import json
 import os
 import statistics
@@ -55,7 +56,7 @@ def script_step_seconds(script):
     """Plain Python, with no probe: the time between the lines that it prints."""
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as process:
         moments = [time.perf_counter() for line in process.stdout if line.startswith("step ")]
-    return statistics.median(later - earlier for earlier, later in zip(moments[2:], moments[3:]))
+    return statistics.median(later - earlier for earlier, later in itertools.pairwise(moments[2:]))
 
 
 def compare(work, ours, theirs, target, rounds=3):
@@ -147,7 +148,75 @@ def estimate():
     throughput.report(run, export, BUILD)
 
 
-FIGURES = {figure.__name__: figure for figure in (start, steps, virtual, precision, dry, chart, estimate)}
+def kindling(*arguments):
+    return json.loads(output_of([BUILD / "bin/kindling", arguments[0], "--json", *arguments[1:]]))
+
+
+def seconds_of(words):
+    began = time.perf_counter()
+    subprocess.run(words, capture_output=True, check=False)
+    return time.perf_counter() - began
+
+
+def preflight():
+    script = BUILD / "share/kindling/resources/starters/train.py"
+    one_step = "import torch; w = torch.ones(1, requires_grad=True); o = torch.optim.Adam([w]); w.backward(); o.step()"
+    assert kindling("preflight", script)["verdict"] == "pass"
+    compare(
+        "Preflight of a small script / import and one step",
+        lambda: seconds_of([BUILD / "bin/kindling", "preflight", script]),
+        lambda: seconds_of([sys.executable, "-c", one_step]),
+        1.5,
+        rounds=7,
+    )
+
+
+def diagnose():
+    lines = "".join(
+        f"\x1b[32mINFO\x1b[0m step {step} loss 0.25\r {step % 100}%|###| [00:01]\n" for step in range(20_000)
+    )
+    for name, megabytes in (("small", 100), ("large", 1000)):
+        with (WORK / name).open("w") as log:
+            log.writelines(lines for _ in range(megabytes * 10**6 // len(lines)))
+            log.write("RuntimeError: CUDA error: out of memory\n")
+    process = subprocess.Popen([BUILD / "bin/kindling", "diagnose", WORK / "large"], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(status) == 1
+    compare(
+        "Diagnosing 1 GB / 100 MB",
+        *(
+            lambda name=name: seconds_of([BUILD / "bin/kindling", "diagnose", WORK / name])
+            for name in ("large", "small")
+        ),
+        12,
+    )
+    print(f"  in {usage.ru_maxrss * 1024 / 1e6:.0f} MB of RAM")
+
+
+def coverage():
+    kindling("packages", "add", "expecttest", "hypothesis")
+    for mode in ([], ["--dry"]):
+        kindling("run", HERE.parent / "sweep/sweep.py", "--on", "virtual:l40s", *mode, "--", WORK / "sweep.json")
+        for kind, names in json.loads((WORK / "sweep.json").read_text()).items():
+            print(f"{kind} {' '.join(mode)}: {len(names.pop('same'))} same")
+            for verdict, listed in names.items():
+                print(f"  {len(listed)} {verdict}: {', '.join(listed)}")
+
+
+def frameworks():
+    added = kindling("packages", "add", "transformers", "accelerate", "timm", "lightning")["packages"]
+    print(*(f"{p['name']} {p['version']}" for p in added if p["name"] in ("transformers", "timm", "lightning")))
+    script = HERE.parent / "sweep/frameworks.py"
+    for name in ("transformers", "trainer", "timm", "lightning"):
+        ran = kindling("run", script, "--on", "virtual:l40s", "--", name)
+        verdict = kindling("preflight", script, "--", name)["verdict"]
+        print(f"{name}: {ran['status']}, {ran['steps']} steps, to a loss of {ran['final_loss']}; preflight: {verdict}")
+
+
+FIGURES = {
+    figure.__name__: figure
+    for figure in (start, steps, virtual, precision, dry, chart, estimate, preflight, diagnose, coverage, frameworks)
+}
 
 if __name__ == "__main__":
     unknown = set(sys.argv[2:]) - set(FIGURES)

@@ -15,6 +15,8 @@ class TestLesson : public QObject
 
     static void trainWithLiveCharts(WindowDriver &window)
     {
+        window.go("The training loop");
+        window.go("Overview");
         window.click("next");
         window.slideToEnd("steps");
         window.click("run");
@@ -177,9 +179,9 @@ private slots:
         for (int step = 1; window.find("lessonPage"); ++step) {
             QCOMPARE(window.size(), QSize(1366, 768));
             window.picture(QString("step-%1").arg(step, 2, 10, QChar('0')));
-            const QString title = window.text("stepTitle");
+            const QPointer<QWidget> title = window.find("stepTitle");
             window.click("next");
-            QTRY_VERIFY(window.text("stepTitle") != title);
+            QTRY_VERIFY(!title || !title->isVisible());
         }
         QVERIFY(window.find("playgroundPage"));
     }

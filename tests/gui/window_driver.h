@@ -7,6 +7,7 @@
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QLabel>
+#include <QMimeData>
 #include <QSlider>
 #include <QTabBar>
 #include <QTreeWidget>
@@ -80,15 +81,38 @@ public:
         QTest::keyClick(&field, Qt::Key_Enter);
     }
 
+    /// A page, or a step. Where lessons share a step's title, it is the step of the lesson that is open.
     QTreeWidgetItem *navigationItem(const QString &title) const
     {
-        return get<QTreeWidget>("navigation").findItems(title, Qt::MatchExactly | Qt::MatchRecursive).value(0);
+        const auto flags = Qt::MatchExactly | Qt::MatchRecursive;
+        const auto items =
+            get<QTreeWidget>("pages").findItems(title, flags) + get<QTreeWidget>("navigation").findItems(title, flags);
+        const auto shown = std::ranges::find_if(
+            items, [](const auto *item) { return !item->parent() || item->parent()->isExpanded(); });
+        return shown == items.end() ? items.value(0) : *shown;
     }
 
     void go(const QString &title) const
     {
-        const auto &tree = get<QTreeWidget>("navigation");
-        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(navigationItem(title)).center());
+        QTreeWidgetItem *wanted = navigationItem(title);
+        for (QTreeWidgetItem *item :
+             {wanted->parent() && !wanted->parent()->isExpanded() ? wanted->parent() : nullptr, wanted}) {
+            if (QTreeWidget *tree = item ? item->treeWidget() : nullptr) {
+                tree->scrollToItem(item);
+                QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(item).center());
+                QCoreApplication::processEvents();
+            }
+        }
+    }
+
+    void drop(const QString &path)
+    {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(path)});
+        QDragEnterEvent entering({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent dropping({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&m_window, &entering);
+        QCoreApplication::sendEvent(&m_window, &dropping);
     }
 
     bool isDone(const QString &title) const

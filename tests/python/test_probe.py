@@ -1,6 +1,9 @@
+import ast
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from conftest import BUILD
 
@@ -42,6 +45,30 @@ def test_a_script_sees_what_python_would_show_it(kindling):
     assert "__main__ ['-a', 'b c'] 7 False" in run["log"]
     assert (run["status"], run["cause"]) == ("failed", "python-error")
     assert "kindling_probe" not in run["log"]
+
+
+def test_reads_a_loss_that_is_logged_now_and_then(kindling):
+    source = """
+        import logging, torch
+        logging.basicConfig(level="INFO")
+        frozen, weight = torch.nn.Linear(512, 512, bias=False).cuda(), torch.ones(1, device="cuda", requires_grad=True)
+        optimizer = torch.optim.SGD([weight], lr=0.1)
+        for step in range(1, 8):
+            weight.backward()
+            if step % 3 == 0:
+                logging.info({"step": step, "train_loss": step / 8})
+            optimizer.step()
+            print("Test set: Average loss: 9.5")
+    """
+    run = kindling.script(source)
+    events = map(json.loads, Path(run["directory"], "events.jsonl").read_text().splitlines())
+    assert {event["step"]: event["loss"] for event in events if "loss" in event} == {3: 0.375, 6: 0.75}
+    assert run["final_loss"] == 0.75
+    assert run["at_peak"]["weights"] == 512 * 512 * 4 + 512
+
+
+def test_it_is_written_for_old_pythons():
+    ast.parse((BUILD / "share/kindling/python/kindling_probe.py").read_text(), feature_version=(3, 6))
 
 
 def test_its_own_fault_never_fails_the_script(kindling):

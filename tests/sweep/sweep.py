@@ -11,19 +11,20 @@ import sys
 import warnings
 
 import torch
-from torch.testing._internal.common_methods_invocations import op_db
-from torch.testing._internal.common_modules import module_db
 from torch.utils._pytree import tree_leaves, tree_map
 
 SAMPLES = 4
+VERDICTS = ("limit", "guessed", "same")
 SHAPES_ONLY = bool(torch.cuda.virtual_gpu.settings["dry"])
-UNINITIALISED = ("empty", "new_empty", "resize")
+READS_UNSET_MEMORY = ("empty", "new_empty", "resize", "as_strided.partial_views")
 
 
 def on(device, value):
+    moved = {}
+
     def move(leaf):
         if isinstance(leaf, torch.Tensor):
-            return leaf.detach().to(device, copy=True).requires_grad_(leaf.requires_grad)
+            return moved.setdefault(id(leaf), leaf.detach().to(device, copy=True).requires_grad_(leaf.requires_grad))
         return device if isinstance(leaf, str | torch.device) and str(leaf).startswith("cuda") else leaf
 
     return tree_map(move, value)
@@ -45,8 +46,14 @@ def compare(on_cpu, on_gpu, values):
     except Exception:
         return None  # nothing to compare with
     try:
+        guesses = torch.cuda.virtual_gpu.counters()["made_up"]["shapes"]
         actual = [tensor.detach().cpu() for tensor in on_gpu()]
-        assert [tensor.shape for tensor in actual] == [tensor.shape for tensor in expected]
+        if torch.cuda.virtual_gpu.counters()["made_up"]["shapes"] > guesses:
+            return "guessed"
+        # Outside training, the CPU's batch norm returns empty statistics where CUDA's returns them whole.
+        assert all(
+            got.shape == wanted.shape or wanted.shape == (0,) for got, wanted in zip(actual, expected, strict=True)
+        )
         if values and not SHAPES_ONLY:
             torch.testing.assert_close(actual, on("cpu", expected), rtol=1e-3, atol=1e-4, equal_nan=True)
     except Exception as error:
@@ -75,7 +82,7 @@ def operator_outcomes(op):
         yield compare(
             lambda call=call: results_and_gradients(op, *on("cpu", call)),
             lambda call=call: results_and_gradients(op, *call),
-            values=not is_random and not op.name.startswith(UNINITIALISED),
+            values=not is_random and not op.full_name.startswith(READS_UNSET_MEMORY),
         )
 
 
@@ -84,6 +91,8 @@ def module_outcomes(info):
     for sample in itertools.islice(samples, SAMPLES):
         made, call = sample.constructor_input, (sample.forward_input.args, sample.forward_input.kwargs)
         gpu = info.module_cls(*made.args, **made.kwargs).cuda()
+        if isinstance(gpu, torch.nn.modules.lazy.LazyModuleMixin):
+            gpu(*call[0], **call[1])
         cpu = copy.deepcopy(gpu).cpu()
         is_random = any(
             "RReLU" in str(type(part)) or getattr(part, "p", 0) or getattr(part, "dropout", 0) for part in gpu.modules()
@@ -102,16 +111,19 @@ def sweep(entries, name_of, outcomes_of):
             outcomes = set(outcomes_of(entry)) - {None}
         except Exception as error:
             outcomes = {"limit" if "its own limit" in str(error) else f"{type(error).__name__}: {str(error)[:150]}"}
-        wrong = sorted(outcomes - {"same", "limit"})
-        verdict = "wrong" if wrong else "limit" if "limit" in outcomes else "same" if outcomes else "untried"
+        wrong = sorted(outcomes - set(VERDICTS))
+        verdict = "wrong" if wrong else next((verdict for verdict in VERDICTS if verdict in outcomes), "untried")
         names[verdict].append(f"{name_of(entry)}: {wrong[0]}" if wrong else name_of(entry))
     return names
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    if SHAPES_ONLY:  # every tensor is then treated as a large one is
-        torch.cuda.virtual_gpu.start({"computed_bytes": int(sys.argv[2])})
+    if SHAPES_ONLY:  # so that the catalogue's small tensors are treated as large ones are
+        torch.cuda.virtual_gpu.start({"computed_bytes": 64})
+    from torch.testing._internal.common_methods_invocations import op_db
+    from torch.testing._internal.common_modules import module_db
+
     found = {
         "operators": sweep(op_db, lambda op: op.full_name, operator_outcomes),
         "modules": sweep(module_db, lambda info: info.name, module_outcomes),

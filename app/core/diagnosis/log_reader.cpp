@@ -77,7 +77,7 @@ void LogReader::read(QByteArrayView bytes, qint64 number)
 
     const qint64 orderBefore = m_order;
     const bool recognised = matchSigns(line, bare, role);
-    if (role == Message && recognised) {
+    if (role == Message && m_order > orderBefore && m_findings.last().strength == Strength::Exception) {
         m_findings.removeIf(
             [&](const Finding &finding) { return finding.order == orderBefore && finding.cause->id == anyException; });
     } else if (role == Exception && !recognised) {

@@ -16,8 +16,8 @@ MADE_UP_SIZES = "Sizes in it depend on values that a dry run does not compute."
 
 OUR_LIMIT = re.compile(r"Kindling's virtual GPU does not support .*|no attribute '_(?:cuda|nccl|cudnn)\w*'")
 OUTSIDE = re.compile(
-    r"\[Errno \d+\]|FileNotFoundError|No such file|does not exist|[Nn]ot found|(?:[Uu]nable|[Ff]ailed) to (?:open|create)"
-    r"|Permission denied|cannot be opened|readonly database|[Oo]ffline|environment variable \w+ expected"
+    r"\[Errno \d+\]|FileNotFoundError|No such file|does not exist|[Nn]ot found|Permission denied|[Oo]ffline"
+    r"|(?:[Uu]nable|[Ff]ailed) to (?:open|create)|cannot be opened|readonly database|environment variable \w+ expected"
 )
 HOST_MEMORY = re.compile(r"\bMemoryError|DefaultCPUAllocator|killed by signal|exited unexpectedly|shared memory")
 SECOND_GPU = re.compile(r"invalid device ordinal|Invalid device id|device_count\(\) is 1|only has: \[0\]")
@@ -26,13 +26,13 @@ SECOND_GPU = re.compile(r"invalid device ordinal|Invalid device id|device_count\
 WHATEVER_THE_VALUES = re.compile(
     r"same device|should be the same|same dtype|expected scalar type|Found dtype|expected target dtype|to numpy"
     r"|Can't call numpy|not implemented for '|through the graph a second time|modified by an inplace operation"
-    r"|forked subprocess|unsafe to autocast|cannot pin|No CUDA GPUs|implicitly created only for scalar|is not compatible "
-    r"with input tensor's size|does not support bfloat16|unscale FP16 gradients|EOF when reading a line"
+    r"|forked subprocess|unsafe to autocast|cannot pin|No CUDA GPUs|implicitly created only for scalar"
+    r"|is not compatible with input tensor's size|does not support bfloat16|unscale FP16 gradients|EOF when reading a line"
 )
 OF_SIZES = re.compile(
     r"shapes cannot be multiplied|must match|is invalid for input of size|to match target|size mismatch|[Tt]arget size"
-    r"|channels instead|Expected \dD|Dimension out of range|Output size is too small|Kernel size can't|device-side assert"
-    r"|expects each tensor to be equal size|normalized_shape|multi-target not supported"
+    r"|channels instead|Expected \dD|Dimension out of range|Output size is too small|Kernel size can't"
+    r"|device-side assert|expects each tensor to be equal size|normalized_shape|multi-target not supported"
 )
 
 

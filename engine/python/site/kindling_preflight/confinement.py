@@ -68,7 +68,7 @@ def _may_run(command: Any) -> bool:
 
 def _audit(overlay: Overlay) -> Callable[[str, tuple[Any, ...]], None]:
     def refuse_writing(*paths: Any) -> None:
-        for path in filter(overlay.is_protected, paths):
+        for path in (path for path in paths if path != ":memory:" and overlay.is_protected(path)):
             raise PermissionError(errno.EACCES, "Preflight changes no files", path)
 
     def refuse_program(command: Any) -> None:
@@ -76,18 +76,20 @@ def _audit(overlay: Overlay) -> Callable[[str, tuple[Any, ...]], None]:
             raise FileNotFoundError(errno.ENOENT, "Preflight starts no other programs", str(command))
 
     def refuse_network(host: Any) -> None:
+        if host is None:
+            return
         doubts.record(Kind.NETWORK, f"It needs {host}, and preflight stays off the network.")
         raise OSError(errno.ENETUNREACH, "Preflight stays off the network")
 
     checks: dict[str, Callable[..., object]] = {
-        "open": lambda path, _mode, flags: flags & WRITING and refuse_writing(path),
-        "sqlite3.connect": lambda path: path != ":memory:" and refuse_writing(path),
+        "open": lambda path, _mode, flags: refuse_writing(path if flags & WRITING else None),
+        "sqlite3.connect": refuse_writing,
         "os.link": lambda source, name, *_: refuse_writing(source, name),
         **dict.fromkeys(("subprocess.Popen", "os.exec"), lambda _program, command, *_: refuse_program(command)),
-        "socket.getaddrinfo": lambda host, *_: host not in (None, socket.gethostname()) and refuse_network(host),
+        "socket.getaddrinfo": lambda host, *_: refuse_network(None if host == socket.gethostname() else host),
         **dict.fromkeys(
             ("socket.connect", "socket.sendto"),
-            lambda connection, address: connection.family != socket.AF_UNIX and refuse_network(address[0]),
+            lambda connection, address: refuse_network(None if connection.family == socket.AF_UNIX else address[0]),
         ),
     }
 

@@ -44,7 +44,8 @@ class Rehearsal(kindling_probe.Probe):
         if optimizer is not None or not self.optimizers:  # otherwise the gradient scaler skipped it
             self.steps_taken[id(optimizer)] += 1
             counters = self.counters()
-            self.resting_bytes.setdefault(id(optimizer), []).append(counters["allocated"]["current"] if counters else 0)
+            if counters and type(optimizer).__name__ != "LBFGS":  # its history grows, up to a limit
+                self.resting_bytes.setdefault(id(optimizer), []).append(counters["allocated"]["current"])
 
         # A GAN's generator may take one step to its critic's five.
         most, wanted = max(self.steps_taken.values(), default=0), self.order["steps"]

@@ -50,7 +50,7 @@ def _join(original: Callable[..., None], backend: str | None = None, *args: Any,
     if size < 1:  # it says what is missing in the same words
         return original("gloo", *args, **{name: value for name, value in options.items() if name != "device_id"})
     distributed.Backend.register_backend("alone", lambda *_: _GroupOfOne(0, 1), devices=["cpu", "cuda"])  # type: ignore[call-arg, arg-type]
-    return original("alone", rank=0, world_size=1, store=distributed.HashStore())
+    return original("alone", rank=0, world_size=1, store=torch._C._distributed_c10d.HashStore())
 
 
 def install() -> None:

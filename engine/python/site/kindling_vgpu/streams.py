@@ -13,7 +13,7 @@ class Stream(torch.Stream):
 
     def __new__(cls, device: Any = None, priority: int = 0, **_identity: Any) -> Stream:
         with torch.cuda.device(device):
-            return super().__new__(cls, "cuda")  # type: ignore[call-arg]
+            return super().__new__(cls, "cuda")
 
     def __init__(self, *_arguments: Any, **_options: Any) -> None:
         pass

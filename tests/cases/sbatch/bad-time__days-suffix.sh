@@ -1,0 +1,10 @@
+#!/bin/bash
+#SBATCH -J resnet
+#SBATCH -p gpu
+#SBATCH --gpus-per-node=1
+#SBATCH -c 4
+#SBATCH --mem=24G
+#SBATCH --time=2d
+
+source "$HOME/venvs/dl/bin/activate"
+srun python train.py --device cuda

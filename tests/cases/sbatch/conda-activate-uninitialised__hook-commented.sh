@@ -1,0 +1,11 @@
+#!/bin/bash
+#SBATCH -J resnet
+#SBATCH -p gpu
+#SBATCH --gpus-per-node=1
+#SBATCH -c 4
+#SBATCH --mem=24G
+#SBATCH -t 03:00:00
+
+# eval "$(conda shell.bash hook)"
+conda activate dl
+python train.py

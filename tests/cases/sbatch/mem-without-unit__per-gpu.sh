@@ -1,0 +1,10 @@
+#!/bin/bash
+#SBATCH -J resnet
+#SBATCH -p gpu
+#SBATCH --gpus-per-node=1
+#SBATCH -c 4
+#SBATCH --mem-per-gpu=40
+#SBATCH -t 03:00:00
+
+source "$HOME/venvs/dl/bin/activate"
+srun python train.py --device cuda

@@ -1,0 +1,14 @@
+#!/bin/bash
+#SBATCH -J resnet
+#SBATCH -p gpu
+#SBATCH --gpus-per-node=1
+#SBATCH -c 4
+#SBATCH --mem=24G
+#SBATCH -t 03:00:00
+
+run() {
+  conda activate dl
+  python train.py "$@"
+}
+source "$HOME/miniforge3/etc/profile.d/conda.sh"
+run --seed 1

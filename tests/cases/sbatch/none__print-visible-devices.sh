@@ -1,0 +1,13 @@
+#!/bin/bash
+#SBATCH -J resnet
+#SBATCH -p gpu
+#SBATCH --gpus-per-node=1
+#SBATCH -c 4
+#SBATCH --mem=24G
+#SBATCH -t 03:00:00
+
+echo "CUDA_VISIBLE_DEVICES=$CUDA_VISIBLE_DEVICES"
+# export CUDA_VISIBLE_DEVICES=0
+export CUDA_DEVICE_ORDER=PCI_BUS_ID
+source "$HOME/venvs/dl/bin/activate"
+srun python train.py --device cuda
