@@ -1,15 +1,24 @@
 find_package(libssh REQUIRED)
 
-kindling_library(ssh SOURCES ssh/connection.cpp ssh/framing.cpp ssh/transfers.cpp USES kindling_base)
+find_package(LibArchive REQUIRED)
+
+kindling_library(ssh
+    SOURCES ssh/authentication.cpp ssh/connection.cpp ssh/endpoint.cpp ssh/framing.cpp ssh/handshake.cpp ssh/tunnel.cpp
+    USES kindling_base)
 target_link_libraries(kindling_ssh PRIVATE ssh)
 
 kindling_library(slurm
-    SOURCES slurm/batch_script.cpp slurm/commands.cpp slurm/job_state.cpp slurm/lint.cpp slurm/lint_commands.cpp
-            slurm/lint_site.cpp slurm/lint_values.cpp slurm/resources.cpp slurm/sbatch_options.cpp
-            slurm/shell_commands.cpp slurm/values.cpp
+    SOURCES slurm/batch_script.cpp slurm/capacity.cpp slurm/commands.cpp slurm/job_state.cpp slurm/lint.cpp
+            slurm/lint_commands.cpp slurm/lint_site.cpp slurm/lint_values.cpp slurm/resources.cpp
+            slurm/sbatch_options.cpp slurm/shell_commands.cpp slurm/values.cpp
     USES kindling_base)
-kindling_library(sites SOURCES sites/job_script.cpp sites/pytorch_facts.cpp sites/site.cpp USES kindling_slurm)
-kindling_library(jobs SOURCES jobs/job_folder.cpp jobs/scheduler.cpp USES kindling_ssh kindling_slurm)
+kindling_library(sites SOURCES sites/discovery.cpp sites/job_script.cpp sites/pytorch_facts.cpp sites/site.cpp
+    USES kindling_slurm)
+kindling_library(jobs
+    SOURCES jobs/checksum.cpp jobs/job_folder.cpp jobs/outputs.cpp jobs/parcel.cpp jobs/scheduler.cpp
+            jobs/submission.cpp jobs/traces.cpp
+    USES kindling_ssh kindling_slurm)
+target_link_libraries(kindling_jobs PRIVATE LibArchive::LibArchive)
 kindling_library(practice
     SOURCES practice/configuration.cpp practice/layout.cpp practice/practice_cluster.cpp practice/tools.cpp
     USES kindling_ssh Qt6::Network)

@@ -1,4 +1,5 @@
 #include "app/cli/following.h"
+#include "app/cli/terminal_prompter.h"
 #include "app/core/runs/run_store.h"
 #include "app/core/work/workbench.h"
 
@@ -8,7 +9,7 @@ namespace {
 Result<Exit> cancel(const Invocation &invocation)
 {
     KINDLING_ASSIGN(const RunFolder folder, runStore::find(invocation.value("ID")));
-    KINDLING_ASSIGN(const RunRecord record, Workbench().cancel(folder, invocation.interrupt));
+    KINDLING_ASSIGN(const RunRecord record, Workbench(terminalPrompter()).cancel(folder, invocation.interrupt));
     report(record, invocation.output);
     return record.needsCollecting() ? Exit::Failure : Exit::Success; // it was stopped as asked, or had ended
 }

@@ -1,6 +1,6 @@
 #include "app/cli/following.h"
+#include "app/cli/terminal_prompter.h"
 #include "app/core/runs/run_store.h"
-#include "app/core/work/workbench.h"
 
 namespace kindling::cli {
 namespace {
@@ -8,17 +8,18 @@ namespace {
 Result<Exit> collect(const Invocation &invocation)
 {
     KINDLING_ASSIGN(const RunFolder folder, runStore::find(invocation.value("ID")));
-    Workbench workbench;
+    Workbench workbench(terminalPrompter());
     KINDLING_ASSIGN(const RunRecord record,
                     follow(folder, invocation.output, [&] { return workbench.collect(folder, invocation.interrupt); }));
-    return report(record, invocation.output);
+    return offerLargeOutputsAndReport(workbench, record, invocation);
 }
 
 } // namespace
 
 Subcommand collectCommand()
 {
-    return {"collect", Tr::tr("Wait for a run, and fetch its outputs"), {runIdArgument()}, collect};
+    return {
+        "collect", Tr::tr("Wait for a run, and fetch its outputs"), {runIdArgument(), allOutputsArgument()}, collect};
 }
 
 } // namespace kindling::cli

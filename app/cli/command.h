@@ -45,6 +45,7 @@ struct Subcommand
 
 Subcommand cancelCommand();
 Subcommand cardsCommand();
+Subcommand clusterCommand();
 Subcommand collectCommand();
 Subcommand dataCommand();
 Subcommand diagnoseCommand();

@@ -9,10 +9,7 @@ Result<Exit> diagnoseLog(const Invocation &invocation)
     KINDLING_ASSIGN(const std::optional<Site> site, readSiteOption(invocation));
     KINDLING_ASSIGN(const Diagnosis diagnosis,
                     diagnose({.logFile = invocation.value("LOG"), .site = site}, invocation.interrupt));
-    invocation.output.result(diagnosis, diagnosis.cause
-                                            ? (QStringList{diagnosis.summary()} + explain(diagnosis)).join('\n')
-                                            : Tr::tr("This log shows no failure that Kindling knows."));
-    return diagnosis.cause ? Exit::Failure : Exit::Success;
+    return report(diagnosis, invocation.output);
 }
 
 } // namespace

@@ -29,4 +29,11 @@ QStringList explain(const Diagnosis &diagnosis)
     return lines;
 }
 
+Exit report(const Diagnosis &diagnosis, const Output &output)
+{
+    output.result(diagnosis, diagnosis.cause ? (QStringList{diagnosis.summary()} + explain(diagnosis)).join('\n')
+                                             : Tr::tr("This log shows no failure that Kindling knows."));
+    return diagnosis.cause ? Exit::Failure : Exit::Success;
+}
+
 } // namespace kindling::cli

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "app/cli/command.h"
 #include "app/core/diagnosis/diagnosis.h"
 
 namespace kindling::cli {
 
 /// The lines that follow a diagnosis's summary: where, the evidence, the fix and the lesson.
 QStringList explain(const Diagnosis &diagnosis);
+
+/// Prints a diagnosis as a command's result.
+Exit report(const Diagnosis &diagnosis, const Output &output);
 
 } // namespace kindling::cli

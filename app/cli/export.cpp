@@ -14,7 +14,7 @@ Result<Exit> exportFiles(const Invocation &invocation)
                     readExperimentFile(invocation.value("FILE"), invocation.given["--set"]));
     KINDLING_ASSIGN(const Site site,
                     findSite(invocation.has("--site") ? invocation.value("--site") : QString("generic")));
-    KINDLING_ASSIGN(const slurm::Resources resources, readResources(invocation));
+    KINDLING_ASSIGN(const slurm::Resources resources, readResources(invocation, site));
     KINDLING_ASSIGN(const JobFiles files, JobFiles::render(experiment, site, resources));
 
     const QDir folder(QDir(invocation.value("--output")).absolutePath());

@@ -22,6 +22,9 @@ Result<Exit> fitWork(const Invocation &invocation)
 {
     KINDLING_ASSIGN(const RunRequest work, RunRequest::fromFile(invocation.value("FILE"), invocation.given["--set"]));
     KINDLING_ASSIGN(const Card card, readCardOption(invocation, std::nullopt));
+    if (work.isBatchScript)
+        return fail(Error::Kind::Input, Tr::tr("%1 is a batch script.").arg(invocation.value("FILE")),
+                    Tr::tr("Give the Python script that it runs."));
     if (work.experiment && (invocation.has("--batch-arg") || !invocation.passedOn.isEmpty()))
         return fail(Error::Kind::Usage, Tr::tr("--batch-arg, and arguments after --, are for scripts."));
     const ScriptToFit script{work.script.value_or(""), invocation.passedOn, invocation.value("--batch-arg")};

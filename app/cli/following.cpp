@@ -1,8 +1,9 @@
 #include "app/cli/following.h"
 
 #include "app/cli/explaining.h"
+#include "app/cli/terminal_prompter.h"
+#include "app/core/runs/advice.h"
 #include "app/core/runs/summary.h"
-#include "app/core/work/workbench.h"
 
 #include <future>
 
@@ -28,7 +29,11 @@ Result<RunRecord> follow(const RunFolder &folder, const Output &output, const st
 Exit report(const RunRecord &record, const Output &output)
 {
     QStringList lines{summary::headline(record), summary::memory(record), summary::speed(record)};
-    lines << qt(record.run.notes);
+    lines << advice::predictionAgainstMeasurement(record) << advice::gpuUse(record) << advice::nextTime(record)
+          << qt(record.run.notes);
+    if (record.outputsLeft)
+        lines << summary::outputsLeft(record) + ' '
+                     + Tr::tr("`kindling collect %1 --all-outputs` fetches them.").arg(record.id);
     if (record.diagnosis) {
         if (record.run.ranOutOfGpuMemory())
             lines << record.diagnosis->detail.value_or("");
@@ -47,15 +52,34 @@ Exit report(const RunRecord &record, const Output &output)
                                                                                                 : Exit::Success;
 }
 
-Result<Exit> driveAndReport(ClaimedRun run, const Invocation &invocation)
+Result<Exit> driveAndReport(Workbench &workbench, ClaimedRun run, const Invocation &invocation)
 {
-    Workbench workbench;
     const RunFolder folder = run.folder;
     KINDLING_ASSIGN(const RunRecord record, follow(folder, invocation.output, [&] {
                         return invocation.has("--detach") ? workbench.detach(std::move(run), invocation.interrupt)
                                                           : workbench.drive(std::move(run), invocation.interrupt);
                     }));
-    return report(record, invocation.output);
+    return offerLargeOutputsAndReport(workbench, record, invocation);
+}
+
+Result<Exit> offerLargeOutputsAndReport(Workbench &workbench, const RunRecord &record, const Invocation &invocation)
+{
+    const bool wanted =
+        record.outputsLeft
+        && (invocation.has("--all-outputs")
+            || confirm(summary::outputsLeft(record) + ' ' + Tr::tr("Fetch them?"), invocation.interrupt));
+    if (!wanted)
+        return report(record, invocation.output);
+    const RunFolder folder(record.directory);
+    KINDLING_ASSIGN(const RunRecord whole, follow(folder, invocation.output, [&] {
+                        return workbench.fetchAllOutputs(folder, invocation.interrupt);
+                    }));
+    return report(whole, invocation.output);
+}
+
+Argument allOutputsArgument()
+{
+    return {"--all-outputs", Argument::Use::Flag, {}, Tr::tr("Fetch large outputs too, without asking")};
 }
 
 Argument runIdArgument()
@@ -66,7 +90,8 @@ Argument runIdArgument()
 QList<Argument> drivingArguments()
 {
     return {{"--stop-after", Argument::Use::Optional, "STEPS", Tr::tr("Save a checkpoint at this step, and stop")},
-            {"--detach", Argument::Use::Flag, {}, Tr::tr("Return once it has started")}};
+            {"--detach", Argument::Use::Flag, {}, Tr::tr("Return once it has started")},
+            allOutputsArgument()};
 }
 
 Result<std::optional<qint64>> readStopAfter(const Invocation &invocation)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/core/runs/run_folder.h"
+#include "app/core/work/workbench.h"
 
 namespace kindling::cli {
 
@@ -12,9 +12,13 @@ Result<RunRecord> follow(const RunFolder &folder, const Output &output, const st
 Exit report(const RunRecord &record, const Output &output);
 
 /// For `run` and `resume`: drives the run, or detaches from it, and reports.
-Result<Exit> driveAndReport(ClaimedRun run, const Invocation &invocation);
+Result<Exit> driveAndReport(Workbench &workbench, ClaimedRun run, const Invocation &invocation);
+
+/// Large outputs are fetched if the user has said so, or says so now at a terminal.
+Result<Exit> offerLargeOutputsAndReport(Workbench &workbench, const RunRecord &record, const Invocation &invocation);
 
 Argument runIdArgument();
+Argument allOutputsArgument();
 QList<Argument> drivingArguments();
 Result<std::optional<qint64>> readStopAfter(const Invocation &invocation);
 

@@ -24,8 +24,8 @@ Result<Exit> up(const Invocation &invocation)
          {"host", endpoint.host},
          {"port", endpoint.port},
          {"user", endpoint.user},
-         {"identity_file", endpoint.identityFile},
-         {"known_hosts_file", endpoint.knownHostsFile}},
+         {"identity_file", endpoint.identityFiles.first()},
+         {"known_hosts_file", endpoint.knownHostsFiles.first()}},
         Tr::tr("The practice cluster is up, until `kindling practice down`. `kindling practice shell` logs in."));
     return Exit::Success;
 }
@@ -42,8 +42,8 @@ Result<Exit> shell(const Invocation &invocation)
     KINDLING_ASSIGN(const auto cluster, join(invocation));
     const ssh::Endpoint endpoint = cluster->endpoint();
     QStringList arguments{"-F", "none",        "-p", QString::number(endpoint.port),
-                          "-l", endpoint.user, "-i", endpoint.identityFile};
-    for (const QString &option : QStringList{"UserKnownHostsFile=" + endpoint.knownHostsFile,
+                          "-l", endpoint.user, "-i", endpoint.identityFiles.first()};
+    for (const QString &option : QStringList{"UserKnownHostsFile=" + endpoint.knownHostsFiles.first(),
                                              "StrictHostKeyChecking=yes", "IdentitiesOnly=yes", "LogLevel=ERROR"})
         arguments << "-o" << option;
     arguments << endpoint.host;

@@ -9,6 +9,9 @@ namespace {
 Result<Exit> check(const Invocation &invocation)
 {
     KINDLING_ASSIGN(const RunRequest work, RunRequest::fromFile(invocation.value("FILE"), invocation.given["--set"]));
+    if (work.isBatchScript)
+        return fail(Error::Kind::Input, Tr::tr("%1 is a batch script.").arg(invocation.value("FILE")),
+                    Tr::tr("`kindling lint` checks those."));
     PreflightRequest request{
         .experiment = work.experiment, .script = work.script.value_or(""), .arguments = invocation.passedOn};
     KINDLING_ASSIGN(request.site, readSiteOption(invocation));

@@ -8,21 +8,27 @@ namespace kindling::cli {
 QList<Argument> resourceArguments()
 {
     using enum Argument::Use;
-    return {{"--card", Optional, "CARD", Tr::tr("The type of GPU that the job asks for")},
+    return {{"--card", Optional, "CARD",
+             Tr::tr("The type of GPU that the job asks for. For `run`, auto takes the least contended that fits")},
             {"--gpus", Optional, "N", Tr::tr("How many GPUs the job asks for")},
             {"--cpus", Optional, "N", Tr::tr("How many CPU cores")},
             {"--mem", Optional, "SIZE", Tr::tr("How much RAM, such as 16G. This is not GPU memory")},
-            {"--time", Optional, "LIMIT", Tr::tr("The job's time limit, such as 01:30:00")}};
+            {"--time", Optional, "LIMIT", Tr::tr("The job's time limit, such as 01:30:00")},
+            {"--max-jobs", Optional, "N",
+             Tr::tr("When time runs out, go on from a checkpoint, in up to this many jobs in all")}};
 }
 
-Result<slurm::Resources> readResources(const Invocation &invocation)
+Result<slurm::Resources> readResources(const Invocation &invocation, const std::optional<Site> &site)
 {
     slurm::Resources resources;
-    if (invocation.has("--card")) {
+    const QString wanted = invocation.value("--card").toLower();
+    if (site && ((wanted == "auto" && invocation.has("--on")) || site->cards.contains(wanted.toStdString()))) {
+        resources.card = wanted;
+    } else if (invocation.has("--card")) {
         KINDLING_ASSIGN(const Card card, findCard(invocation.value("--card"), "--card"));
         resources.card = qt(card.id);
     }
-    for (const QString &option : QStringList{"--gpus", "--cpus", "--mem", "--time"}) {
+    for (const QString &option : QStringList{"--gpus", "--cpus", "--mem", "--time", "--max-jobs"}) {
         if (invocation.has(option))
             KINDLING_TRY(slurm::readResource(resources, option.sliced(2),
                                              YamlNode::fromText(invocation.value(option), option, {})));

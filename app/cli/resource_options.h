@@ -6,9 +6,9 @@
 
 namespace kindling::cli {
 
-/// --card, --gpus, --cpus, --mem and --time, which `run` and `export` share.
+/// --card, --gpus, --cpus, --mem, --time and --max-jobs, which `run` and `export` share.
 QList<Argument> resourceArguments();
-Result<slurm::Resources> readResources(const Invocation &invocation);
+Result<slurm::Resources> readResources(const Invocation &invocation, const std::optional<Site> &site);
 
 Argument workArgument();
 Argument setArgument();

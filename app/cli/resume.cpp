@@ -1,4 +1,5 @@
 #include "app/cli/following.h"
+#include "app/cli/terminal_prompter.h"
 #include "app/core/runs/run_store.h"
 #include "app/core/work/workbench.h"
 
@@ -10,7 +11,8 @@ Result<Exit> resume(const Invocation &invocation)
     KINDLING_ASSIGN(const RunFolder folder, runStore::find(invocation.value("ID")));
     KINDLING_ASSIGN(const std::optional<qint64> stopAfter, readStopAfter(invocation));
     KINDLING_ASSIGN(ClaimedRun prepared, Workbench::prepareResume(folder, stopAfter));
-    return driveAndReport(std::move(prepared), invocation);
+    Workbench workbench(terminalPrompter());
+    return driveAndReport(workbench, std::move(prepared), invocation);
 }
 
 } // namespace

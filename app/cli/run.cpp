@@ -1,22 +1,67 @@
 #include "app/cli/following.h"
 #include "app/cli/resource_options.h"
-#include "app/core/work/workbench.h"
+#include "app/cli/terminal_prompter.h"
+#include "app/core/clusters/cluster_view.h"
+#include "app/core/work/job_plan.h"
+
+#include <QFileInfo>
 
 namespace kindling::cli {
 namespace {
 
-Result<Exit> run(const Invocation &invocation)
+Result<RunRequest> readRequest(const Invocation &invocation)
 {
-    KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(invocation.value("FILE"), invocation.given["--set"]));
+    const QString file = invocation.value("FILE");
+    KINDLING_ASSIGN(RunRequest request, invocation.has("--remote-dir")
+                                            ? RunRequest::fromCluster(invocation.value("--remote-dir"), file)
+                                            : RunRequest::fromFile(file, invocation.given["--set"]));
     KINDLING_ASSIGN(request.place,
                     invocation.has("--on") ? Place::parse(invocation.value("--on"), "--on") : Place::best());
-    KINDLING_ASSIGN(request.resources, readResources(invocation));
+    const Result<Site> site = findSite(request.place.cluster);
+    KINDLING_ASSIGN(request.resources, readResources(invocation, site ? std::optional(*site) : std::nullopt));
     KINDLING_ASSIGN(request.stopAfter, readStopAfter(invocation));
     request.dry = invocation.has("--dry");
     request.preflight = !invocation.has("--no-preflight");
     request.arguments = invocation.passedOn;
+    if (invocation.has("--project"))
+        request.project = QFileInfo(invocation.value("--project")).absoluteFilePath();
+    if (invocation.has("--checkpoints"))
+        request.checkpointFolder = invocation.value("--checkpoints");
+    KINDLING_TRY(request.check());
+    return request;
+}
+
+Result<QString> chooseCard(Workbench &workbench, const RunRequest &request, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const CardAdvice advice, adviseCard(workbench.clusters(), request, Output::remark, stop));
+    if (!advice.card)
+        return fail(Error::Kind::Unavailable, advice.describe(),
+                    Tr::tr("Name a card, or see what `kindling fit` says."));
+    Output::remark(advice.describe());
+    return *advice.card;
+}
+
+Result<Exit> show(const RunRequest &request, const Output &output)
+{
+    KINDLING_ASSIGN(const JobPlan plan, JobPlan::preview(request));
+    const QString script = QString::fromUtf8(plan.batchScript);
+    output.result({{"batch_script", script}, {"files", plan.parcel.count()}, {"bytes", plan.parcel.bytes()}},
+                  script.trimmed());
+    Output::remark(plan.describeSize());
+    return Exit::Success;
+}
+
+Result<Exit> run(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(RunRequest request, readRequest(invocation));
+    Workbench workbench(terminalPrompter());
+    if (request.resources.card == "auto") {
+        KINDLING_ASSIGN(request.resources.card, chooseCard(workbench, request, invocation.interrupt));
+    }
+    if (invocation.has("--show"))
+        return show(request, invocation.output);
     KINDLING_ASSIGN(ClaimedRun prepared, Workbench::prepare(request));
-    return driveAndReport(std::move(prepared), invocation);
+    return driveAndReport(workbench, std::move(prepared), invocation);
 }
 
 } // namespace
@@ -25,12 +70,21 @@ Subcommand runCommand()
 {
     using enum Argument::Use;
     const QList<Argument> own{
-        workArgument(),
+        {"FILE",
+         Required,
+         {},
+         Tr::tr("An experiment (.yaml), a script (.py) or a batch script, with its arguments after --")},
         {"--on", Optional, "PLACE", Tr::tr("cpu, cuda, virtual:CARD or cluster:NAME")},
         {"--dry", Flag, {}, Tr::tr("Follow shapes and memory on a virtual GPU, without the arithmetic")},
         {"--no-preflight", Flag, {}, Tr::tr("Start it whatever a dry run would say")},
-        setArgument()};
-    return {"run", Tr::tr("Run an experiment or a script"), own + drivingArguments() + resourceArguments(), run};
+        setArgument(),
+        {"--show", Flag, {}, Tr::tr("Print the batch script and the size of what would be sent, and send nothing")},
+        {"--project", Optional, "DIR", Tr::tr("Send all of this folder with the script, however large")},
+        {"--remote-dir", Optional, "DIR", Tr::tr("Run in this folder on the cluster, where FILE already is")},
+        {"--checkpoints", Optional, "DIR",
+         Tr::tr("With --max-jobs: where on the cluster it saves, if not in its own folder")}};
+    return {"run", Tr::tr("Run an experiment, a script or a batch script"),
+            own + drivingArguments() + resourceArguments(), run};
 }
 
 } // namespace kindling::cli

@@ -10,21 +10,29 @@ kindling_library(diagnosis
             diagnosis/phrase_finder.cpp diagnosis/rules.cpp diagnosis/traceback.cpp
     USES kindling_sites)
 kindling_library(runs
-    SOURCES runs/curve.cpp runs/event_reader.cpp runs/preflight_report.cpp runs/run_curves.cpp runs/run_feed.cpp
-            runs/run_folder.cpp runs/run_store.cpp runs/summary.cpp
+    SOURCES runs/advice.cpp runs/curve.cpp runs/event_reader.cpp runs/preflight_report.cpp runs/run_curves.cpp
+            runs/run_feed.cpp runs/run_folder.cpp runs/run_store.cpp runs/summary.cpp
     USES kindling_diagnosis)
 kindling_library(render SOURCES render/job_files.cpp render/train_script.cpp USES kindling_sites)
 kindling_library(scripts SOURCES scripts/python.cpp scripts/rehearser.cpp USES kindling_runs)
 kindling_library(fit SOURCES fit/fit.cpp fit/host_memory.cpp fit/prediction.cpp fit/script_fit.cpp
     USES kindling_cards kindling_scripts)
-kindling_library(preflight SOURCES preflight/preflight.cpp preflight/site_check.cpp USES kindling_fit)
+kindling_library(preflight SOURCES preflight/before_submission.cpp preflight/preflight.cpp preflight/site_check.cpp
+    USES kindling_fit)
 kindling_library(work
-    SOURCES work/cluster_run.cpp work/clusters.cpp work/local_run.cpp work/recorder.cpp work/run_request.cpp
+    SOURCES work/cluster_following.cpp work/cluster_run.cpp work/cluster_submitting.cpp work/clusters.cpp
+            work/job_plan.cpp work/local_run.cpp work/project.cpp work/recorder.cpp work/run_request.cpp
             work/workbench.cpp
     USES kindling_data kindling_jobs kindling_practice kindling_preflight kindling_render)
 
+kindling_library(clusters
+    SOURCES clusters/cluster_list.cpp clusters/cluster_view.cpp clusters/connection_test.cpp clusters/environment.cpp
+            clusters/environment_plan.cpp
+    USES kindling_work)
+
 kindling_library(live
-    SOURCES live/background_runs.cpp live/experiment_session.cpp live/precision_race.cpp live/run_watcher.cpp
-            live/script_file.cpp live/script_session.cpp live/session_saver.cpp live/work_session.cpp
-    USES kindling_course kindling_work Qt6::Concurrent)
+    SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp live/job_draft.cpp
+            live/precision_race.cpp live/run_watcher.cpp live/script_file.cpp live/script_session.cpp
+            live/session_saver.cpp live/work_session.cpp
+    USES kindling_clusters kindling_course Qt6::Concurrent)
 set_target_properties(kindling_live PROPERTIES AUTOMOC ON)

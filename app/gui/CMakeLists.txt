@@ -1,8 +1,11 @@
 add_library(kindling_gui STATIC
     charts/capacity_bar.cpp charts/chart_widget.cpp charts/run_charts.cpp charts/ticks.cpp
+    clusters/add_cluster_dialog.cpp clusters/checklist_view.cpp clusters/cluster_pane.cpp clusters/clusters_page.cpp
+    clusters/login_dialogs.cpp clusters/queue_view.cpp clusters/remote_run_form.cpp clusters/setup_view.cpp
+    clusters/submit_dialog.cpp
     controls/banner.cpp controls/code_view.cpp controls/highlighter.cpp controls/links.cpp
     controls/segmented_choice.cpp controls/widgets.cpp
-    editor/code_editor.cpp editor/script_editor.cpp
+    editor/code_editor.cpp editor/findings_view.cpp editor/script_editor.cpp
     experiment/data_offer.cpp experiment/knob_editors.cpp experiment/knob_form.cpp experiment/place_choice.cpp
     experiment/run_buttons.cpp
     lesson/block_view.cpp lesson/lesson_page.cpp lesson/quiz_view.cpp lesson/step_view.cpp

@@ -195,6 +195,24 @@ struct EvaluationEvent
     static void fields(auto &self, auto &&field) { field("test_accuracy", self.testAccuracy); }
 };
 
+/// What a job took of its node, as far as the reporter can see.
+struct UsageEvent
+{
+    static constexpr std::string_view type = "usage";
+    std::optional<double> gpuUtilization; ///< from 0 to 1
+    std::optional<std::int64_t> gpuUsedBytes;
+    std::optional<std::int64_t> hostBytes;
+    std::optional<std::int64_t> elapsedSeconds;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("gpu_utilization", self.gpuUtilization);
+        field("gpu_used_bytes", self.gpuUsedBytes);
+        field("host_bytes", self.hostBytes);
+        field("elapsed_seconds", self.elapsedSeconds);
+    }
+};
+
 /// Something that the user should know although the work goes on, such as a damaged checkpoint.
 struct NoteEvent
 {
@@ -222,7 +240,7 @@ struct FinishedEvent
 };
 
 using Event = std::variant<StartedEvent, StepEvent, MemoryEvent, LayersEvent, OutOfMemoryEvent, CheckpointEvent,
-                           EvaluationEvent, NoteEvent, FinishedEvent>;
+                           EvaluationEvent, UsageEvent, NoteEvent, FinishedEvent>;
 
 /// One line of events.jsonl, stamped with the time now and ending in a newline.
 std::string toLine(const Event &event);

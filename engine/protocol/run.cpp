@@ -38,6 +38,7 @@ void RunFold::apply(const Event &event)
                    [this](const StartedEvent &started) { apply(started); },
                    [this](const StepEvent &step) { apply(step); },
                    [this](const MemoryEvent &memory) { apply(memory); },
+                   [this](const UsageEvent &usage) { apply(usage); },
                    [this](const EvaluationEvent &evaluation) { m_run.testAccuracy = evaluation.testAccuracy; },
                    [this](const NoteEvent &note) { m_run.notes.push_back(note.message); },
                    [this](const FinishedEvent &finished) {
@@ -82,6 +83,18 @@ void RunFold::apply(const MemoryEvent &event)
     }
     m_run.peakReservedBytes = std::max(m_run.peakReservedBytes, event.reserved);
     m_run.peakDeviceUsedBytes = std::max(m_run.peakDeviceUsedBytes, event.deviceUsed);
+}
+
+void RunFold::apply(const UsageEvent &event)
+{
+    if (event.gpuUtilization)
+        m_run.gpuUtilization =
+            std::lerp(m_run.gpuUtilization.value_or(0), *event.gpuUtilization, 1.0 / ++m_utilizationSamples);
+    if (event.gpuUsedBytes > 0)
+        m_run.peakDeviceUsedBytes = std::max(m_run.peakDeviceUsedBytes, event.gpuUsedBytes);
+    m_run.peakHostBytes = std::max(m_run.peakHostBytes, event.hostBytes);
+    if (event.elapsedSeconds)
+        m_run.elapsedSeconds = event.elapsedSeconds;
 }
 
 Run RunFold::run() const

@@ -43,6 +43,9 @@ struct Run
     std::optional<std::int64_t> peakDeviceUsedBytes;
     std::optional<BytesByKind> atPeak;
     StepSeconds stepSeconds;
+    std::optional<double> gpuUtilization; ///< the mean of the samples
+    std::optional<std::int64_t> peakHostBytes;
+    std::optional<std::int64_t> elapsedSeconds; ///< in all of its latest jobs
 
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool ranOutOfGpuMemory() const { return cause && cause->starts_with("cuda-oom"); }
@@ -66,6 +69,9 @@ struct Run
         field("peak_device_used_bytes", self.peakDeviceUsedBytes);
         field("at_peak", self.atPeak);
         field("step_seconds", self.stepSeconds);
+        field("gpu_utilization", self.gpuUtilization);
+        field("peak_host_bytes", self.peakHostBytes);
+        field("elapsed_seconds", self.elapsedSeconds);
     }
 };
 
@@ -81,7 +87,10 @@ private:
     void apply(const StepEvent &event);
     void apply(const MemoryEvent &event);
 
+    void apply(const UsageEvent &event);
+
     Run m_run;
+    int m_utilizationSamples = 0;
     std::vector<StepEvent> m_steps;
 };
 

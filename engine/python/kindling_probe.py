@@ -2,12 +2,15 @@
 
     python kindling_probe.py EVENTS.jsonl SCRIPT.py [ARGUMENT...]
 
+In a job it is Python's `sitecustomize` instead, and reports on whichever Python of the batch script uses PyTorch.
+
 It is one file, because it is sent to clusters, and in the Python of 3.6, because some of them have no other. It needs
 only the script's own PyTorch, 2.0 or later. A fault of its own ends the reporting and never the script.
 
 SPDX-License-Identifier: MIT
 """
 
+import atexit
 import builtins
 import contextlib
 import functools
@@ -19,7 +22,7 @@ import re
 import sys
 import time
 import weakref
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable, Dict, Iterable, List, Optional, Sequence, TextIO
@@ -285,6 +288,9 @@ class Probe:
         if out_of_memory:
             self.write("out_of_memory", step=self.steps + 1, phase=phase)
 
+        with contextlib.suppress(OSError):
+            peak = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+            self.write("usage", host_bytes=int(peak[1]) * 1024 if peak else None)
         if is_success(error):
             self.write("finished", status="succeeded")
         else:
@@ -362,8 +368,9 @@ def hook_into_torch(probe: Probe, torch: Any) -> None:
 class TorchImportHook:
     """Waits for the script to import torch: it may first set variables that torch reads as it is imported."""
 
-    def __init__(self, probe: Probe) -> None:
+    def __init__(self, probe: Probe, before: Callable[[], None] = lambda: None) -> None:
         self.probe = probe
+        self.before = before
         self.searching = False
 
     def find_spec(self, name: str, path: Optional[Sequence[str]], target: Any = None) -> Optional[ModuleSpec]:
@@ -376,6 +383,7 @@ class TorchImportHook:
             self.searching = False
 
         def import_then_hook(original: Callable[[ModuleType], None], torch: ModuleType) -> None:
+            self.probe.safely(self.before)
             original(torch)
             self.probe.safely(hook_into_torch, self.probe, torch)
 
@@ -422,6 +430,42 @@ def run_script(probe: Probe, arguments: List[str]) -> Optional[BaseException]:
     return None
 
 
+def attach(trace: str) -> None:
+    """Reports on this Python, unless it turns out to do nothing with PyTorch. `trace` begins its files' names."""
+    probe = Probe(trace + ".events")
+    raised: List[BaseException] = []
+
+    def note_exception(original: Callable[..., None], kind: Any, error: BaseException, _frames: Any) -> None:
+        raised.append(error)
+        drop_own_frames(error)
+        original(kind, error, error.__traceback__)
+
+    def finish() -> None:
+        if probe.torch and (probe.started or raised or probe.counters()):
+            probe.finish(raised[-1] if raised else None)
+
+    def begin() -> None:
+        if os.environ.setdefault("KINDLING_FIRST_PYTHON", str(os.getpid())) == str(os.getpid()):  # not one's worker
+            Path(trace + ".pid").write_text(str(os.getpid()))  # where Slurm's warning is to go
+        for stream in (sys.stdout, sys.stderr):
+            watch_output(probe, stream)
+        wrap(sys, "excepthook", note_exception)
+        atexit.register(probe.safely, finish)
+
+    sys.meta_path.insert(0, TorchImportHook(probe, begin))
+
+
+def customize_site() -> None:
+    """Does what the `sitecustomize` that this one hides would have done, and then its own part."""
+    here = Path(__file__).parent.resolve()
+    hidden = PathFinder.find_spec("sitecustomize", [folder for folder in sys.path if Path(folder).resolve() != here])
+    if hidden and hidden.loader and not hasattr(sys, "kindling_customized"):
+        vars(sys)["kindling_customized"] = True
+        hidden.loader.exec_module(importlib.util.module_from_spec(hidden))
+    if os.environ.get("KINDLING_TRACE") and os.environ.get("RANK", os.environ.get("SLURM_PROCID", "0")) == "0":
+        attach(os.environ["KINDLING_TRACE"])
+
+
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
@@ -435,3 +479,5 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+elif __name__ == "sitecustomize":
+    customize_site()

@@ -1,44 +1,34 @@
 #pragma once
 
+#include "remote/jobs/parcel.h"
 #include "remote/ssh/connection.h"
-
-#include <stop_token>
 
 namespace kindling {
 
-/// A folder on the cluster that Kindling fills, and reads a job's traces from.
-class JobFolder
+/// Bytes so far, and in all.
+using TransferProgress = std::function<void(qint64, qint64)>;
+
+/// Where a run is on the cluster. Each path is a word of the shell.
+struct JobFolder
 {
-public:
-    JobFolder(ssh::Connection &connection, QString path);
+    QString folder; ///< Kindling's own for this run, into which its files are sent
+    QString work;   ///< where the job runs: that folder, unless the student's project is already there
 
-    QString path() const { return m_path; }
-
-    /// Sends these files of `localFolder`, named relative to it. Each appears whole or not at all.
-    Result<> upload(const QString &localFolder, const QStringList &files, const std::stop_token &stop);
-
-    /// The same, but for those already there at the same size.
-    Result<> uploadMissing(const QString &localFolder, const QStringList &files, const std::stop_token &stop);
-
-    /// Appends what is new in a growing file to its local copy, where it begins at `localStart`.
-    Result<> mirror(const QString &name, const QString &localFile, qint64 localStart);
-
-    /// What the job's script recorded as it exited.
-    Result<std::optional<int>> exitCode(const QString &jobId);
-
-    /// Fetches a subfolder's files, if it exists. Links, and names that would lead elsewhere, are left behind.
-    Result<> download(const QString &subfolder, const QString &localFolder, const std::stop_token &stop);
-
-private:
-    Result<> shell(const QString &script);
-    Result<> uploadFile(const QString &localFile, const QString &remoteFile, const std::stop_token &stop);
-    Result<> downloadFile(const QString &remoteFile, const QString &localFile, const std::stop_token &stop);
-
-    ssh::Connection &m_connection;
-    QString m_path;
+    /// Kindling's batch script, and the traces that jobs leave.
+    QString state() const { return folder + "/.kindling"; }
 };
 
-/// True if a name from a server's listing can only mean a child of the folder that it is put in.
-bool isPlainFileName(const QString &name);
+/// A path of a profile as a word of the shell. `~/` and variables such as $USER are expanded there, and nothing else.
+QString storageWord(const QString &path);
+
+/// The same for a path that the user typed, of which only `~/` is.
+QString pathWord(const QString &path);
+
+/// Sends files that are not there yet at the same size. Each appears whole or not at all.
+Result<> sendMissing(ssh::Connection &connection, const QString &folder, Parcel parcel,
+                     const TransferProgress &progress, const std::stop_token &stop);
+
+/// For a script that was to store something: what it said, as an error of kind Storage.
+std::unexpected<Error> cannotStore(const ssh::Reply &reply);
 
 } // namespace kindling

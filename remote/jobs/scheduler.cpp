@@ -1,48 +1,132 @@
 #include "remote/jobs/scheduler.h"
 
+#include "base/file_lock.h"
+#include "base/files.h"
+#include "base/programs.h"
 #include "remote/slurm/commands.h"
 
+#include <QDateTime>
+#include <QFileInfo>
+#include <QRandomGenerator>
+
 namespace kindling {
+namespace {
 
-Scheduler::Scheduler(ssh::Connection &connection, std::chrono::milliseconds pollInterval)
-    : m_connection(connection), m_pollInterval(pollInterval)
-{}
+/// A job's start and end show in its own files, so the queue is only needed for why it waits.
+constexpr qint64 longestInterval = 90'000;
 
-Result<QString> Scheduler::submit(const QString &folder, const QString &script, const QString &token)
+/// Slurm's commands try for about a minute before they give up on a busy controller.
+constexpr int slurmPatience = 4;
+
+qint64 now()
 {
-    const std::scoped_lock lock(m_mutex);
-    m_nextQuery = {}; // an answer from before the job existed would say that it is gone
-    KINDLING_ASSIGN(const QString output,
-                    ask(slurm::submitCommand(folder, script, token), Tr::tr("Slurm refused the job: %1")));
-    if (const auto id = slurm::parseSubmitted(output))
-        return *id;
-    return fail(Error::Kind::Scheduler, Tr::tr("sbatch gave no job id. It said: %1").arg(output.trimmed()));
+    return QDateTime::currentMSecsSinceEpoch();
 }
 
-Result<> Scheduler::cancel(const QString &jobId)
+QStringList statesOf(const Result<Scheduler::Queue> &queue)
 {
-    KINDLING_TRY(ask(slurm::cancelCommand(jobId), Tr::tr("Slurm did not cancel the job: %1")));
+    QStringList states;
+    for (const slurm::JobState &job : queue.value_or(Scheduler::Queue()).jobs)
+        states << job.id + job.state + job.reason;
+    return states;
+}
+
+} // namespace
+
+QList<slurm::JobState> Scheduler::Queue::withToken(const QString &token) const
+{
+    QList<slurm::JobState> found = jobs;
+    found.removeIf([&](const slurm::JobState &job) { return job.token != token; });
+    std::ranges::stable_sort(found, {}, [](const slurm::JobState &job) { return job.number(); });
+    return found;
+}
+
+Scheduler::Scheduler(ssh::Connection &connection, std::chrono::milliseconds leastInterval, QString sharedFile)
+    : m_connection(connection),
+      m_leastInterval(leastInterval.count()),
+      m_sharedFile(std::move(sharedFile)),
+      m_interval(m_leastInterval)
+{}
+
+Result<Scheduler::Queue> Scheduler::queue(const std::stop_token &stop)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (const qint64 waited = now() - m_lastQuery; waited >= 0 && waited < m_interval)
+        return m_latest;
+    Result<Queue> answer = fetch(stop);
+    if (!answer && answer.error().kind != Error::Kind::Scheduler)
+        return answer;
+
+    // The jitter keeps a class from asking in step.
+    const double growth = 1.3 + QRandomGenerator::global()->bounded(0.4);
+    const qint64 longer = qRound64(
+        growth * static_cast<double>(std::min<qint64>(m_interval, std::max(m_leastInterval, longestInterval))));
+    m_interval = answer && statesOf(answer) != statesOf(m_latest)
+                     ? qRound64((growth - 0.3) * static_cast<double>(m_leastInterval))
+                     : longer;
+    m_lastQuery = answer ? answer->askedAt : now();
+    return m_latest = answer;
+}
+
+Result<Scheduler::Queue> Scheduler::fetch(const std::stop_token &stop)
+{
+    std::optional<Result<FileLock>> lock;
+    if (!m_sharedFile.isEmpty() && makeFolder(QFileInfo(m_sharedFile).path())) {
+        lock = FileLock::wait(m_sharedFile + ".lock");
+        const QByteArray shared = readFile(m_sharedFile).value_or("");
+        const qint64 askedAt = shared.left(shared.indexOf('\n')).toLongLong();
+        if (const qint64 age = now() - askedAt; age >= 0 && age < m_leastInterval)
+            return Queue{slurm::parseQueue(QString::fromUtf8(shared)), askedAt};
+    }
+    const qint64 askedAt = now();
+    ++m_queriesMade;
+    KINDLING_ASSIGN(const QString output, ask(slurm::queueCommand(), Tr::tr("Slurm did not list the jobs: %1"), stop));
+    if (lock)
+        std::ignore = writeFile(m_sharedFile, QByteArray::number(askedAt) + '\n' + output.toUtf8());
+    return Queue{slurm::parseQueue(output), askedAt};
+}
+
+Result<Scheduler::Queue> Scheduler::freshQueue(const std::stop_token &stop)
+{
+    const qint64 began = now();
+    for (hurry();; hurry()) {
+        Result<Queue> answer = queue(stop);
+        if (const std::scoped_lock lock(m_mutex);
+            m_lastQuery >= began || (!answer && answer.error().kind != Error::Kind::Scheduler))
+            return answer;
+        if (!sleepFor(std::chrono::milliseconds(50), stop))
+            return fail(Error::Kind::Interrupted, Tr::tr("It was interrupted."));
+    }
+}
+
+void Scheduler::hurry()
+{
+    m_interval = m_leastInterval;
+}
+
+Result<> Scheduler::cancel(const QStringList &jobIds, const std::stop_token &stop)
+{
+    hurry();
+    KINDLING_TRY(ask(slurm::cancelCommand(jobIds), Tr::tr("Slurm did not cancel the job: %1"), stop));
     return {};
 }
 
-Result<std::optional<slurm::JobState>> Scheduler::find(const QString &token)
+std::optional<slurm::JobState> Scheduler::recall(const QString &jobId, qint64 submittedAt, const std::stop_token &stop)
 {
-    const std::scoped_lock lock(m_mutex);
-    if (std::chrono::steady_clock::now() >= m_nextQuery) {
-        KINDLING_ASSIGN(const QString output, ask(slurm::queueCommand(), Tr::tr("Slurm did not list the jobs: %1")));
-        m_jobs = slurm::parseQueue(output);
-        m_nextQuery = std::chrono::steady_clock::now() + m_pollInterval;
+    for (const slurm::JobState &job : slurm::parseHistory(ask(slurm::historyCommand(jobId), "%1", stop).value_or(""))) {
+        if (job.number() == jobId.toLongLong()
+            && job.submitted >= submittedAt - 60) // the two clocks may differ a little
+            return job;
     }
-    const auto found = std::ranges::find(m_jobs, token, &slurm::JobState::token);
-    return found == m_jobs.end() ? std::nullopt : std::optional(*found);
+    return std::nullopt;
 }
 
-Result<QString> Scheduler::ask(const QString &command, const QString &failure)
+Result<QString> Scheduler::ask(const QString &command, const QString &failure, const std::stop_token &stop)
 {
-    KINDLING_ASSIGN(const ssh::Reply reply, m_connection.run(command));
+    KINDLING_ASSIGN(const ssh::Reply reply, m_connection.run(command, {.stop = stop, .patience = slurmPatience}));
     if (reply.exitCode != 0)
         return fail(Error::Kind::Scheduler, failure.arg(reply.errors.simplified()));
-    return reply.output;
+    return reply.text();
 }
 
 } // namespace kindling

@@ -115,8 +115,9 @@ ssh::Endpoint PracticeCluster::endpoint() const
     return {.host = "127.0.0.1",
             .port = m_plan.sshPort,
             .user = m_plan.user,
-            .identityFile = m_layout.shortPath("keys/user"),
-            .knownHostsFile = m_layout.shortPath("keys/known_hosts")};
+            .identityFiles = {m_layout.shortPath("keys/user")},
+            .knownHostsFiles = {m_layout.shortPath("keys/known_hosts")},
+            .usesAgent = false};
 }
 
 Result<> PracticeCluster::pin() const

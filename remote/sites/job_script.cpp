@@ -3,30 +3,81 @@
 #include "base/installation.h"
 #include "base/programs.h"
 #include "base/templates.h"
+#include "remote/slurm/values.h"
 
 #include <QRegularExpression>
 
 namespace kindling {
+namespace {
+
+QString memoryDirective(const Site &site, const slurm::Resources &resources)
+{
+    const slurm::Resources all = resources.withDefaults(site.defaults);
+    const qint64 parts = std::max<qint64>(1, site.memoryOption == "--mem-per-cpu"   ? all.cpus.value_or(1)
+                                             : site.memoryOption == "--mem-per-gpu" ? all.gpus.value_or(1)
+                                                                                    : 1);
+    const qint64 each = (slurm::parseMebibytes(all.memory.value_or("")).value_or(0) + parts - 1) / parts;
+    return site.memoryOption + '='
+           + (each % 1024 == 0 ? QString::number(each / 1024) + 'G' : QString::number(each) + 'M');
+}
+
+} // namespace
+
+QStringList directivesFor(const Site &site, const slurm::Resources &resources)
+{
+    QStringList directives;
+    if (resources.gpus || resources.card)
+        directives << site.gpuDirective(resources);
+    if (resources.cpus)
+        directives << "--cpus-per-task=" + QString::number(*resources.cpus);
+    if (resources.memory)
+        directives << memoryDirective(site, resources);
+    if (resources.time)
+        directives << "--time=" + *resources.time;
+    directives.removeAll(QString());
+    return directives;
+}
+
+QStringList continuationDirectives(const QString &timeLimit)
+{
+    // Slurm looks at its clock every 30 seconds, so the warning can come that much earlier.
+    const qint64 limit = slurm::parseTime(timeLimit).value_or(std::chrono::hours(1)).count();
+    return {"--signal=B:USR1@" + QString::number(std::clamp<qint64>(limit / 10, 10, 180)), "--no-requeue"};
+}
 
 Result<QString> renderJobScript(const Site &site, const JobDescription &job)
 {
-    static const QRegularExpression unsafeInDirective("[^A-Za-z0-9_.-]");
+    static const QRegularExpression unsafeInName("[^A-Za-z0-9_.-]"); // it also ends up in the names of logs
     const slurm::Resources resources = job.resources.withDefaults(site.defaults);
-    QStringList arguments;
-    std::ranges::transform(job.pythonArguments, std::back_inserter(arguments), shellQuote);
+    QStringList directives{"--job-name=" + job.name.left(40).replace(unsafeInName, "_")};
+    for (const auto &[option, value] :
+         QList<std::pair<QString, QString>>{{"partition", site.partition},
+                                            {"account", site.account},
+                                            {"reservation", site.reservation},
+                                            {"constraint", resources.gpus == 0 ? QString() : site.constraint}}) {
+        if (!value.isEmpty())
+            directives << "--" + option + '=' + slurm::directiveQuote(value);
+    }
+    directives << site.directives << directivesFor(site, resources) << "--output=slurm-%j.out";
+    const qint64 maxJobs = job.standsAlone ? resources.maxJobs.value_or(1) : 1;
+    if (maxJobs > 1)
+        directives << continuationDirectives(resources.time.value_or(""));
+
+    QStringList words{site.launcher, site.python, "-u"};
+    std::ranges::transform(job.pythonArguments, std::back_inserter(words), shellQuote);
+    if (job.pythonArguments.value(0).startsWith('-'))
+        words[3].prepend("./");
     Json environment = Json::object();
     for (const auto &[name, value] : job.environment.asKeyValueRange())
         environment[name.toStdString()] = value;
 
-    return renderTemplate(installation::resource("job.sh.j2"),
-                          {{"name", job.name.left(40).replace(unsafeInDirective, "_")},
-                           {"partition", site.partition},
-                           {"gpu_request", site.gpuDirective(resources)},
-                           {"resources", resources},
-                           {"setup", site.setup},
-                           {"environment", environment},
-                           {"arguments", arguments},
-                           {"reporting", job.reporting}});
+    return renderTemplate(installation::resource("jobs/job.sh.j2"), {{"directives", directives},
+                                                                     {"setup", site.setup},
+                                                                     {"environment", environment},
+                                                                     {"command", words.join(' ').trimmed()},
+                                                                     {"max_jobs", maxJobs},
+                                                                     {"checkpoints", "."},
+                                                                     {"signals_python", false}});
 }
 
 } // namespace kindling

@@ -16,6 +16,9 @@ struct SiteLogin
     QStringList jump;         ///< [USER@]HOST[:PORT], the nearest first
     QStringList fingerprints; ///< of hosts that the profile's author vouches for
     QString help;
+    int timeoutSeconds = 30; ///< of silence, after which the connection counts as broken
+
+    std::chrono::seconds timeout() const { return std::chrono::seconds(std::max(1, timeoutSeconds)); }
 
     static void fields(auto &self, auto &&field)
     {
@@ -26,6 +29,7 @@ struct SiteLogin
         field("jump", self.jump);
         field("fingerprints", self.fingerprints);
         field("help", self.help);
+        field("timeout_seconds", self.timeoutSeconds);
     }
 };
 
@@ -82,12 +86,20 @@ struct Site
     QString slurmVersion;
     QString storage = "kindling"; ///< a folder that lasts and that the nodes see, absolute or from the home
 
+    QString dataFolder; ///< by default `data` in the storage
+
+    double lateSeconds = 60; ///< how long the login node may take to see what a job has written
     double pollSeconds = 30; ///< the least time between two scheduler queries
     bool virtualGpus = false;
     slurm::SiteRules rules;
     slurm::Texts advice; ///< by cause
 
     std::chrono::milliseconds pollInterval() const { return std::chrono::milliseconds(qRound64(pollSeconds * 1000)); }
+
+    std::chrono::milliseconds lateness() const { return std::chrono::milliseconds(qRound64(lateSeconds * 1000)); }
+
+    /// The practice cluster, or a copy of its profile.
+    bool isPractice() const { return virtualGpus && login.host.isEmpty(); }
 
     /// The directive for these GPUs; empty for none.
     QString gpuDirective(const slurm::Resources &resources) const;
@@ -121,6 +133,8 @@ struct Site
         field("driver_cuda", self.driverCuda);
         field("slurm_version", self.slurmVersion);
         field("storage", self.storage);
+        field("data_folder", self.dataFolder);
+        field("late_seconds", self.lateSeconds);
         field("poll_seconds", self.pollSeconds);
         field("virtual_gpus", self.virtualGpus);
         field("rules", self.rules);

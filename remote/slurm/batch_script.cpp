@@ -103,7 +103,7 @@ private:
         if (spaced && isReplacedElsewhere(words.value(0)))
             return std::nullopt;
         report(
-            "directive-typo", Severity::Warning,
+            "directive-typo", line.startsWith("#SBATCH") ? Severity::Error : Severity::Warning,
             Tr::tr("Slurm does not read this as a directive. One begins with exactly #SBATCH, in the first column."),
             Tr::tr("Write `#SBATCH %1`. To turn it off on purpose, write ##SBATCH.").arg(match.captured(2).trimmed()));
         return match.captured(2);

@@ -5,11 +5,35 @@
 #include <QRegularExpression>
 
 namespace kindling::slurm {
+namespace {
 
-QString submitCommand(const QString &folder, const QString &script, const QString &token)
+/// A user's own variables would filter the answer, or change its form.
+constexpr QLatin1StringView plainly(R"(unset "${!SQUEUE_@}" "${!SACCT_@}"; export SLURM_TIME_FORMAT=%s; )");
+
+std::optional<qint64> secondsSince1970(const QString &field)
 {
-    return QString("cd -- %1 && sbatch --parsable --comment=%2 %3")
-        .arg(shellQuote(folder), shellQuote(token), shellQuote("./" + script));
+    bool isTime = false;
+    const qint64 seconds = field.toLongLong(&isTime);
+    return isTime ? std::optional(seconds) : std::nullopt;
+}
+
+/// Rows that begin with a job's id and a state. The last field takes all that is left, since a name can hold anything.
+QList<QStringList> rowsOf(const QString &output, qsizetype fieldCount)
+{
+    static const QRegularExpression row(R"(^[ \t]*(\d[^|\s]*\|[A-Z][^\r\n]*))", QRegularExpression::MultilineOption);
+    QList<QStringList> rows;
+    for (const QRegularExpressionMatch &match : row.globalMatch(output)) {
+        if (const QStringList fields = match.captured(1).split('|'); fields.size() >= fieldCount)
+            rows << fields.first(fieldCount - 1) + QStringList{fields.sliced(fieldCount - 1).join('|')};
+    }
+    return rows;
+}
+
+} // namespace
+
+QString submitCommand(const QString &script, const QString &token)
+{
+    return "sbatch --parsable --comment=" + shellQuote(token) + ' ' + script;
 }
 
 std::optional<QString> parseSubmitted(const QString &output)
@@ -23,26 +47,83 @@ std::optional<QString> parseSubmitted(const QString &output)
     return id;
 }
 
+bool leavesDoubt(const QString &sbatchErrors)
+{
+    static const QRegularExpression words(
+        "timed out|Zero Bytes|Unable to contact|[Cc]onnection|temporarily un|standby mode"
+        "|Unexpected message|Communication|Transport endpoint");
+    return sbatchErrors.trimmed().isEmpty() || sbatchErrors.contains(words);
+}
+
 QString queueCommand()
 {
     // Not -j: that fails for a purged id just as it does when the controller is down. Not --me: it needs Slurm 20.02.
-    // A user's SQUEUE_* variables would filter the answer.
-    return R"(unset "${!SQUEUE_@}"; squeue --noheader --all --states=all --user=$UID --format='%i|%T|%r|%k')";
+    return plainly + QString("squeue --noheader --all --states=all --user=$UID --format='%i|%T|%r|%V|%S|%N|%k|%j'");
 }
 
 QList<JobState> parseQueue(const QString &output)
 {
-    static const QRegularExpression row(R"(^[ \t]*(\d[^|\s]*)\|([A-Z][^|\n]*)\|([^|\n]*)\|([^\r\n]*))",
-                                        QRegularExpression::MultilineOption);
     QList<JobState> jobs;
-    for (const QRegularExpressionMatch &match : row.globalMatch(output))
-        jobs << JobState{match.captured(1), match.captured(2), match.captured(3), match.captured(4)};
+    for (const QStringList &row : rowsOf(output, 8)) {
+        jobs << JobState{.id = row[0],
+                         .state = row[1],
+                         .reason = row[2],
+                         .token = row[6],
+                         .name = row[7],
+                         .nodes = row[5],
+                         .submitted = secondsSince1970(row[3]),
+                         .starts = secondsSince1970(row[4])};
+    }
     return jobs;
 }
 
-QString cancelCommand(const QString &jobId)
+QString historyCommand(const std::optional<QString> &jobId)
 {
-    return "scancel -- " + shellQuote(jobId);
+    return plainly
+           + QString("sacct --noheader --parsable2 --allocations --format=JobID,State,Submit,Start,NodeList,JobName ")
+           + (jobId ? "--jobs=" + shellQuote(*jobId) : QString("--starttime=now-2days"));
+}
+
+QList<JobState> parseHistory(const QString &output)
+{
+    QList<JobState> jobs;
+    for (const QStringList &row : rowsOf(output, 6)) {
+        jobs << JobState{.id = row[0],
+                         .state = row[1],
+                         .name = row[5],
+                         .nodes = row[4],
+                         .submitted = secondsSince1970(row[2]),
+                         .starts = secondsSince1970(row[3])};
+    }
+    return jobs;
+}
+
+QString logsCommand(const QString &jobId)
+{
+    return QString("scontrol show job -- %1 || sacct --noheader --parsable2 --allocations --format=WorkDir --jobs=%1 "
+                   "| sed 's/^/WorkDir=/'")
+        .arg(shellQuote(jobId));
+}
+
+QStringList parseLogs(const QString &output, const QString &jobId)
+{
+    static const QRegularExpression field(R"(^\s*(StdOut|StdErr|WorkDir)=(/.*)$)", QRegularExpression::MultilineOption);
+    QHash<QString, QString> paths;
+    for (const QRegularExpressionMatch &match : field.globalMatch(output))
+        paths[match.captured(1)] = match.captured(2).replace("%j", jobId);
+    if (!paths.contains("StdOut")) // the accounts know only the folder, so the usual name is the best guess
+        return paths.contains("WorkDir") ? QStringList{paths["WorkDir"] + "/slurm-" + jobId + ".out"} : QStringList();
+    QStringList logs{paths["StdOut"], paths.value("StdErr", paths["StdOut"])};
+    logs.removeDuplicates();
+    return logs;
+}
+
+QString cancelCommand(const QStringList &jobIds)
+{
+    QStringList words{"scancel", "--"};
+    for (const QString &id : jobIds)
+        words << shellQuote(id.section('[', 0, 0).endsWith('_') ? id.section('_', 0, 0) : id); // 123_[9-100%5]
+    return words.join(' ');
 }
 
 } // namespace kindling::slurm

@@ -8,14 +8,25 @@
 /// Each of Slurm's operations as a pure pair: build the command, parse its answer.
 namespace kindling::slurm {
 
-/// The job carries `token`, by which it can be found if the answer is lost.
-QString submitCommand(const QString &folder, const QString &script, const QString &token);
+/// The job carries `token`, by which it can be found if the answer is lost. `script` is a word of the shell.
+QString submitCommand(const QString &script, const QString &token);
 std::optional<QString> parseSubmitted(const QString &output);
+
+/// True if sbatch failed in such a way that the controller may have the job all the same, or may take it later.
+bool leavesDoubt(const QString &sbatchErrors);
 
 /// All of the user's jobs that the controller remembers, which includes those that ended in the last few minutes.
 QString queueCommand();
 QList<JobState> parseQueue(const QString &output);
 
-QString cancelCommand(const QString &jobId);
+/// What the accounts have of one job, or of the user's last two days. Many sites have none.
+QString historyCommand(const std::optional<QString> &jobId);
+QList<JobState> parseHistory(const QString &output);
+
+/// Where a job's output and errors go.
+QString logsCommand(const QString &jobId);
+QStringList parseLogs(const QString &output, const QString &jobId);
+
+QString cancelCommand(const QStringList &jobIds);
 
 } // namespace kindling::slurm

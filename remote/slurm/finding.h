@@ -18,6 +18,14 @@ struct Finding
     QString message;
     QString fix;
 
+    /// What a job's failure for this reason is called.
+    QString cause() const
+    {
+        if (rule == "dos-line-endings" || rule == "invalid-partition")
+            return rule;
+        return rule == "site-limit" ? QString("qos-limit") : QString("bad-batch-script");
+    }
+
     static void fields(auto &self, auto &&field)
     {
         field("rule", self.rule);

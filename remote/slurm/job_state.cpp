@@ -2,6 +2,7 @@
 
 #include "base/result.h"
 
+#include <QDateTime>
 #include <QHash>
 #include <QRegularExpression>
 
@@ -46,7 +47,52 @@ Meaning meaningOf(const QString &state)
     return meanings.value(state.section(' ', 0, 0)); // "CANCELLED by 1000"
 }
 
+QString whyItWaits(const QString &reason)
+{
+    // The first that matches. Slurm has some two hundred reasons, most of them one of these limits.
+    static const QList<std::pair<QRegularExpression, const char *>> reasons{
+        {QRegularExpression("^Resources"), QT_TRANSLATE_NOOP("Kindling", "until what it asked for is free")},
+        {QRegularExpression("^Priority"), QT_TRANSLATE_NOOP("Kindling", "behind other jobs")},
+        {QRegularExpression("^DependencyNever"),
+         QT_TRANSLATE_NOOP("Kindling", "for good: a job that it depends on has failed")},
+        {QRegularExpression("^Dependency"), QT_TRANSLATE_NOOP("Kindling", "until the job before it has ended")},
+        {QRegularExpression("^BeginTime"), QT_TRANSLATE_NOOP("Kindling", "until the time that it was told to begin")},
+        {QRegularExpression("^JobHeldUser"), QT_TRANSLATE_NOOP("Kindling", "held until you release it with scontrol")},
+        {QRegularExpression("[Hh]eld"), QT_TRANSLATE_NOOP("Kindling", "held by Slurm or an administrator")},
+        {QRegularExpression("maintenance"),
+         QT_TRANSLATE_NOOP("Kindling", "since it would not end before maintenance: less time may help")},
+        {QRegularExpression("^ReqNodeNotAvail|^Nodes required|^NodeDown"),
+         QT_TRANSLATE_NOOP("Kindling", "because the nodes that it needs are down or reserved")},
+        {QRegularExpression("^Reservation"), QT_TRANSLATE_NOOP("Kindling", "until its reservation begins")},
+        {QRegularExpression("^Partition(Down|Inactive)"),
+         QT_TRANSLATE_NOOP("Kindling", "because its partition is closed")},
+        {QRegularExpression("^Partition|PerJob|^QOSMin|^BadConstraints|^Invalid|NotAllowed"),
+         QT_TRANSLATE_NOOP("Kindling", "for good: it asks for what it may not have, so cancel it and ask for less")},
+        {QRegularExpression("Minutes|UsageThreshold"),
+         QT_TRANSLATE_NOOP("Kindling", "because your account has used up its hours")},
+        {QRegularExpression("^(QOS|Assoc)Grp|PerAccount"),
+         QT_TRANSLATE_NOOP("Kindling", "until other jobs of your group have ended")},
+        {QRegularExpression("^(QOS|Assoc|Max)|^JobArrayTaskLimit"),
+         QT_TRANSLATE_NOOP("Kindling", "until one of your own jobs has ended")},
+    };
+    for (const auto &[pattern, words] : reasons) {
+        if (reason.contains(pattern))
+            return Tr::tr(words);
+    }
+    return Tr::tr("for a reason that Slurm calls %1").arg(reason);
+}
+
 } // namespace
+
+qint64 JobState::number() const
+{
+    return id.first(std::ranges::find_if_not(id, [](QChar next) { return next.isDigit(); }) - id.begin()).toLongLong();
+}
+
+bool JobState::hasEnded() const
+{
+    return status() == Status::Succeeded || status() == Status::Failed || status() == Status::Cancelled;
+}
 
 Status JobState::status() const
 {
@@ -65,13 +111,17 @@ QString JobState::describe() const
         return Tr::tr(description).arg(id);
     if (status() != Status::Queued)
         return Tr::tr("Slurm says that job %1 is %2.").arg(id, state);
-    if (reason == "Resources")
-        return Tr::tr("Job %1 is in the queue, until what it asked for is free.").arg(id);
-    if (reason == "Priority")
-        return Tr::tr("Job %1 is in the queue, behind other jobs.").arg(id);
-    if (reason.isEmpty() || reason == "None")
-        return Tr::tr("Job %1 is in the queue.").arg(id);
-    return Tr::tr("Job %1 is in the queue (%2).").arg(id, reason);
+    QString text = reason.isEmpty() || reason == "None"
+                       ? Tr::tr("Job %1 is in the queue.").arg(id)
+                       : Tr::tr("Job %1 is in the queue, %2.").arg(id, whyItWaits(reason));
+    const QDateTime start = QDateTime::fromSecsSinceEpoch(starts.value_or(0));
+    if (QDateTime::currentDateTime().secsTo(start) > 60 && QDateTime::currentDateTime().daysTo(start) < 300) {
+        text += ' '
+                + Tr::tr("Slurm expects it to start by %1, and it often starts sooner.")
+                      .arg(start.toString(start.date() == QDate::currentDate() ? QString("HH:mm")
+                                                                               : QString("d MMM, HH:mm")));
+    }
+    return text;
 }
 
 std::optional<JobState> stateInLog(const QString &log)

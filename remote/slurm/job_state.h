@@ -1,8 +1,7 @@
 #pragma once
 
+#include "base/qt_json.h"
 #include "protocol/event.h"
-
-#include <QString>
 
 namespace kindling::slurm {
 
@@ -14,7 +13,18 @@ struct JobState
     QString reason; ///< why it waits, such as Resources
     QString token;  ///< the job's comment
 
+    QString name;
+    QString nodes;                   ///< such as cn[007,035]
+    std::optional<qint64> submitted; ///< seconds since 1970
+    std::optional<qint64> starts;    ///< or started
+
     bool operator==(const JobState &) const = default;
+
+    /// 123 for a task such as 123_4, or a part such as 123+1.
+    qint64 number() const;
+
+    /// False for a state that this code has not heard of.
+    bool hasEnded() const;
 
     /// Unknown for a state that this code has not heard of.
     Status status() const;
@@ -24,6 +34,17 @@ struct JobState
 
     /// A sentence for a student.
     QString describe() const;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("id", self.id);
+        field("name", self.name);
+        field("state", self.state);
+        field("reason", self.reason);
+        field("nodes", self.nodes);
+        field("submitted", self.submitted);
+        field("starts", self.starts);
+    }
 };
 
 /// How Slurm ended a job, from the lines that it adds to the log. They outlast the controller's memory of the job, and

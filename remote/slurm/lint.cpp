@@ -51,6 +51,15 @@ Findings lint(const QByteArray &bytes, const Destination &destination)
     const BatchScript script = BatchScript::parse(text);
     Findings findings = lintBytes(bytes, text) + script.findings + lintValues(script, destination)
                         + lintCommands(script, destination) + lintForSite(script, destination);
+    QSet<int> ignored; // sbatch cannot refuse what it does not read
+    for (const Finding &finding : script.findings) {
+        if (finding.rule.startsWith("directive-") && finding.severity == Severity::Warning)
+            ignored << finding.line;
+    }
+    for (Finding &finding : findings) {
+        if (ignored.contains(finding.line) && finding.rule != "missing-shebang" && finding.rule != "dos-line-endings")
+            finding.severity = std::min(finding.severity, Severity::Warning);
+    }
     std::ranges::stable_sort(findings, {}, &Finding::line);
     return findings;
 }

@@ -33,8 +33,8 @@ Result<QString> readTime(const YamlNode &value)
 Resources Resources::withDefaults(const Resources &defaults) const
 {
     const auto either = [](const auto &own, const auto &fallback) { return own ? own : fallback; };
-    return {either(card, defaults.card), either(gpus, defaults.gpus), either(cpus, defaults.cpus),
-            either(memory, defaults.memory), either(time, defaults.time)};
+    return {either(card, defaults.card),     either(gpus, defaults.gpus), either(cpus, defaults.cpus),
+            either(memory, defaults.memory), either(time, defaults.time), maxJobs};
 }
 
 Result<> Resources::readYaml(const YamlNode &node)
@@ -57,6 +57,8 @@ Result<> readResource(Resources &resources, const QString &name, const YamlNode 
         return value.integer(0, 64).transform(into(resources.gpus));
     if (name == "cpus")
         return value.integer(1, 1024).transform(into(resources.cpus));
+    if (name == "max-jobs")
+        return value.integer(1, 100).transform(into(resources.maxJobs));
     if (name == "mem")
         return readMemory(value).transform(into(resources.memory));
     return readTime(value).transform(into(resources.time));

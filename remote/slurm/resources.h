@@ -14,6 +14,9 @@ struct Resources
     std::optional<QString> memory; ///< as --mem takes it
     std::optional<QString> time;   ///< as --time takes it
 
+    std::optional<qint64> maxJobs; ///< in all, if it goes on from its checkpoints when time runs out
+
+    bool operator==(const Resources &) const = default;
     Resources withDefaults(const Resources &defaults) const;
 
     /// Changes those that the node names.
@@ -26,10 +29,11 @@ struct Resources
         field("cpus", self.cpus);
         field("mem", self.memory);
         field("time", self.time);
+        field("max_jobs", self.maxJobs);
     }
 };
 
-/// Sets card, gpus, cpus, mem or time from a profile or the command line.
+/// Sets card, gpus, cpus, mem, time or max-jobs from a profile or the command line.
 Result<> readResource(Resources &resources, const QString &name, const YamlNode &value);
 
 } // namespace kindling::slurm

@@ -1,142 +1,209 @@
 #include "remote/ssh/connection.h"
 
-#include "base/qt_json.h"
-#include "remote/ssh/handles.h"
+#include "base/programs.h"
+#include "remote/ssh/handshake.h"
+#include "remote/ssh/tunnel.h"
 
 #include <QDeadlineTimer>
-#include <QFile>
+#include <QRandomGenerator>
 
 namespace kindling::ssh {
 namespace {
 
-constexpr long silenceLimitSeconds = 20;
-constexpr qsizetype largestReply = 64 << 20;
+using namespace std::chrono_literals;
 
-QString fingerprintOf(ssh_session session)
-{
-    ssh_key key = nullptr;
-    ssh_get_server_publickey(session, &key);
-    const KeyHandle owner(key);
-    unsigned char *hash = nullptr;
-    std::size_t length = 0;
-    if (!key || ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &length) != SSH_OK)
-        return {};
-    const QByteArray digest = QByteArrayView(hash, static_cast<qsizetype>(length)).toByteArray();
-    ssh_clean_pubkey_hash(&hash);
-    return "SHA256:" + QString::fromLatin1(digest.toBase64(QByteArray::OmitTrailingEquals));
-}
+constexpr qsizetype largestReply = 128 << 20;
+constexpr qint64 pieceBytes = 256 << 10;
+constexpr int connectionTries = 7;
+constexpr auto keepAliveInterval = 10s;
 
-/// Appends what arrives within `wait`. False if the connection broke.
-bool receive(ssh_channel channel, bool errors, int waitMilliseconds, QByteArray &received)
+std::unexpected<Error> interrupted()
 {
-    std::array<char, 65536> buffer{};
-    const int count = ssh_channel_read_timeout(channel, buffer.data(), buffer.size(), errors ? 1 : 0, waitMilliseconds);
-    received.append(buffer.data(), std::max(count, 0));
-    return count != SSH_ERROR;
+    return fail(Error::Kind::Interrupted, Tr::tr("It was interrupted."));
 }
 
 } // namespace
 
-Connection::Connection(QString host) : m_host(std::move(host)), m_handles(std::make_unique<Handles>()) {}
+struct Connection::Hops
+{
+    struct Hop
+    {
+        std::unique_ptr<Tunnel> tunnel; ///< through the hop before
+        SessionHandle session;
+    };
+
+    Hops() = default;
+    Q_DISABLE_COPY_MOVE(Hops)
+    ~Hops()
+    {
+        shell.reset();
+        while (!hops.empty()) // the farthest first
+            hops.pop_back();
+    }
+
+    ssh_session last() const { return hops.back().session.get(); }
+
+    std::vector<Hop> hops;
+    ChannelHandle shell;
+    QByteArray buffer{pieceBytes, Qt::Uninitialized};
+};
+
+Connection::Connection(Endpoint destination) : m_destination(std::move(destination)), m_hops(std::make_unique<Hops>())
+{}
 
 Connection::~Connection() = default;
 
-Result<std::unique_ptr<Connection>> Connection::open(const Endpoint &endpoint)
+Result<std::unique_ptr<Connection>> Connection::open(const Route &route, Prompter &user, const std::stop_token &stop)
 {
-    std::unique_ptr<Connection> connection(new Connection(endpoint.host));
-    KINDLING_TRY(connection->connectTo(endpoint));
-    KINDLING_TRY(connection->verifyHostKey(endpoint));
-    KINDLING_TRY(connection->logIn(endpoint));
+    std::unique_ptr<Connection> connection(new Connection(route.last()));
+    for (const Endpoint &endpoint : route)
+        KINDLING_TRY(connection->addHop(endpoint, user, stop));
+    KINDLING_TRY(connection->openShell());
+    connection->m_keepingAlive =
+        std::jthread([self = connection.get()](const std::stop_token &end) { self->keepAlive(end); });
     return connection;
 }
 
-Result<> Connection::connectTo(const Endpoint &endpoint)
+Result<> Connection::addHop(const Endpoint &endpoint, Prompter &user, const std::stop_token &stop)
 {
-    m_handles->session.reset(ssh_new());
-    ssh_session session = m_handles->session.get();
-    const bool readConfigFiles = false;
-    const int noDelay = 1;
-    const QByteArray knownHosts = QFile::encodeName(endpoint.knownHostsFile).replace('%', "%%"); // libssh expands %
-    const auto set = [&](ssh_options_e option, const void *value) {
-        return ssh_options_set(session, option, value) == 0;
-    };
-    const bool configured =
-        session && set(SSH_OPTIONS_PROCESS_CONFIG, &readConfigFiles)
-        && set(SSH_OPTIONS_HOST, qUtf8Printable(endpoint.host)) && set(SSH_OPTIONS_PORT, &endpoint.port)
-        && set(SSH_OPTIONS_USER, qUtf8Printable(endpoint.user)) && set(SSH_OPTIONS_KNOWNHOSTS, knownHosts.constData())
-        && set(SSH_OPTIONS_GLOBAL_KNOWNHOSTS, knownHosts.constData()) && set(SSH_OPTIONS_TIMEOUT, &silenceLimitSeconds)
-        && set(SSH_OPTIONS_NODELAY, &noDelay);
-    if (!configured || ssh_connect(session) != SSH_OK)
-        return lastError(Tr::tr("Cannot connect"));
+    // Nothing has been sent of the user's yet, so trying again is safe. The jitter spreads out a class.
+    for (int attempt = 1;; ++attempt) {
+        Hops::Hop hop;
+        if (!m_hops->hops.empty()) {
+            KINDLING_ASSIGN(hop.tunnel, Tunnel::open(m_hops->last(), endpoint));
+        }
+        Result<SessionHandle> session = connectTo(endpoint, hop.tunnel ? hop.tunnel->socket() : -1, stop);
+        if (session) {
+            hop.session = *std::move(session);
+            m_hops->hops.push_back(std::move(hop));
+            break;
+        }
+        if (!wasTurnedAway(session.error()) || attempt == connectionTries)
+            return std::unexpected(session.error());
+        if (!sleepFor(std::chrono::milliseconds(QRandomGenerator::global()->bounded(50 << attempt, 150 << attempt)),
+                      stop))
+            return interrupted();
+    }
+    KINDLING_TRY(verifyHost(m_hops->last(), endpoint, user, stop));
+    return authenticate(m_hops->last(), endpoint, user, stop);
+}
+
+Result<> Connection::openShell()
+{
+    // A server that allows one channel may not yet have let go of the last.
+    ssh_session session = m_hops->last();
+    for (int attempt = 0; attempt < 20 && ssh_is_connected(session) != 0; ++attempt) {
+        ChannelHandle channel(ssh_channel_new(session));
+        const int opened = channel ? ssh_channel_open_session(channel.get()) : SSH_AGAIN;
+        // Commands go by standard input, so the user's own shell, which may be tcsh, never has to parse them.
+        if (opened == SSH_OK && ssh_channel_request_exec(channel.get(), "bash -l -s") == SSH_OK) {
+            m_hops->shell = std::move(channel);
+            return {};
+        }
+        if (opened != SSH_ERROR || ssh_get_error_code(session) != SSH_REQUEST_DENIED)
+            break;
+        sleepFor(250ms);
+    }
+    m_broken = true;
+    return networkError(session, Tr::tr("The connection to %1 broke").arg(m_destination.host));
+}
+
+Result<Reply> Connection::run(const QString &script, const RunOptions &options)
+{
+    const std::scoped_lock lock(m_turn);
+    if (m_broken)
+        return fail(Error::Kind::Network, Tr::tr("The connection to %1 broke.").arg(m_destination.host));
+    if (m_hops->shell && ssh_channel_poll(m_hops->shell.get(), 0) < 0) // some sites end a shell that is idle
+        m_hops->shell.reset();
+    if (!m_hops->shell)
+        KINDLING_TRY(openShell());
+
+    ++m_commandsRun;
+    Result<Reply> reply = exchange(script, options);
+    if (!reply) {
+        // The shell is in the middle of something, so it goes. Whether the login is sound shows with the next.
+        ssh_set_blocking(m_hops->last(), 0);
+        m_hops->shell.reset();
+        ssh_set_blocking(m_hops->last(), 1);
+        m_broken = ssh_is_connected(m_hops->last()) == 0;
+    }
+    return reply;
+}
+
+Result<Reply> Connection::exchange(const QString &script, const RunOptions &options)
+{
+    Frame frame;
+    const qint64 inputBytes = options.input && options.input->seek(0) ? options.input->size() : 0;
+    KINDLING_TRY(send(frame.wrap(script, inputBytes)));
+    for (qint64 sent = 0; sent < inputBytes;) {
+        const QByteArray piece = options.input->read(std::min(pieceBytes, inputBytes - sent));
+        if (piece.isEmpty() || options.stop.stop_requested())
+            return interrupted();
+        KINDLING_TRY(send(piece));
+        sent += piece.size();
+        if (options.sent)
+            options.sent(sent);
+    }
+
+    const std::chrono::seconds patience = options.patience * m_destination.timeout;
+    for (QDeadlineTimer silence(patience);;) {
+        KINDLING_ASSIGN(const qsizetype received, receive(frame));
+        if (std::optional<Reply> reply = frame.reply())
+            return *std::move(reply);
+        if (received > 0)
+            silence.setRemainingTime(patience);
+        if (options.stop.stop_requested())
+            return interrupted();
+        if (silence.hasExpired() || frame.size() > largestReply)
+            return fail(Error::Kind::Network, Tr::tr("%1 has stopped answering.").arg(m_destination.host));
+    }
+}
+
+Result<> Connection::send(QByteArrayView bytes)
+{
+    while (!bytes.isEmpty()) {
+        const int written =
+            ssh_channel_write(m_hops->shell.get(), bytes.data(), static_cast<std::uint32_t>(bytes.size()));
+        if (written <= 0)
+            return networkError(m_hops->last(), Tr::tr("The connection to %1 broke").arg(m_destination.host));
+        bytes = bytes.sliced(written);
+    }
     return {};
 }
 
-Result<> Connection::verifyHostKey(const Endpoint &endpoint)
+Result<qsizetype> Connection::receive(Frame &frame)
 {
-    ssh_session session = m_handles->session.get();
-    switch (ssh_session_is_known_server(session)) {
-    case SSH_KNOWN_HOSTS_OK: return {};
-    case SSH_KNOWN_HOSTS_CHANGED:
-    case SSH_KNOWN_HOSTS_OTHER:
-        return fail(
-            Error::Kind::HostKey,
-            Tr::tr("The host key of %1 has changed, to %2, so Kindling did not log in.")
-                .arg(m_host, fingerprintOf(session)),
-            Tr::tr("Someone may be posing as it. The key that was expected is in %1.").arg(endpoint.knownHostsFile));
-    case SSH_KNOWN_HOSTS_ERROR: return lastError(Tr::tr("Cannot check the host key"));
-    default:
-        return fail(Error::Kind::HostKey, Tr::tr("The host key of %1, %2, is not in %3, so Kindling did not log in.")
-                                              .arg(m_host, fingerprintOf(session), endpoint.knownHostsFile));
-    }
+    ssh_channel channel = m_hops->shell.get();
+    QByteArray &buffer = m_hops->buffer;
+    const qsizetype before = frame.size();
+    const int errors = ssh_channel_read_nonblocking(channel, buffer.data(), pieceBytes, 1);
+    frame.takeErrors(QByteArrayView(buffer).first(std::max(errors, 0)));
+    const int output = ssh_channel_read_timeout(channel, buffer.data(), pieceBytes, 0, errors > 0 ? 0 : 20);
+    frame.takeOutput(QByteArrayView(buffer).first(std::max(output, 0)));
+
+    if (errors == SSH_ERROR || output == SSH_ERROR || ssh_is_connected(m_hops->last()) == 0)
+        return networkError(m_hops->last(), Tr::tr("The connection to %1 broke").arg(m_destination.host));
+    if (frame.size() == before && ssh_channel_is_eof(channel) != 0)
+        return fail(Error::Kind::Network, Tr::tr("The shell on %1 ended before the command did. %2")
+                                              .arg(m_destination.host, frame.lastWords())
+                                              .trimmed());
+    return frame.size() - before;
 }
 
-Result<> Connection::logIn(const Endpoint &endpoint)
+/// Routers forget a connection that is quiet, and servers drop a client that does not answer them.
+void Connection::keepAlive(const std::stop_token &stop)
 {
-    ssh_key key = nullptr;
-    if (ssh_pki_import_privkey_file(QFile::encodeName(endpoint.identityFile).constData(), nullptr, nullptr, nullptr,
-                                    &key)
-        != SSH_OK)
-        return fail(Error::Kind::Login, Tr::tr("Cannot read the private key %1.").arg(endpoint.identityFile));
-    const KeyHandle owner(key);
-    switch (ssh_userauth_publickey(m_handles->session.get(), nullptr, key)) {
-    case SSH_AUTH_SUCCESS: return {};
-    case SSH_AUTH_ERROR: return lastError(Tr::tr("Cannot log in"));
-    default:
-        return fail(Error::Kind::Login,
-                    Tr::tr("%1 did not accept the key %2 for %3.").arg(m_host, endpoint.identityFile, endpoint.user));
+    while (sleepFor(keepAliveInterval, stop) && !m_broken) {
+        const std::unique_lock lock(m_turn, std::try_to_lock);
+        if (!lock)
+            continue;
+        ssh_set_blocking(m_hops->last(), 0);
+        ssh_send_ignore(m_hops->last(), "");
+        if (m_hops->shell)
+            ssh_channel_poll(m_hops->shell.get(), 0);
+        ssh_set_blocking(m_hops->last(), 1);
+        m_broken = ssh_is_connected(m_hops->last()) == 0;
     }
-}
-
-Result<Reply> Connection::run(const QString &script, std::chrono::seconds limit)
-{
-    const std::scoped_lock lock(m_turn);
-    const Frame frame;
-    const QByteArray input = frame.wrap(script);
-    const ChannelHandle owner(ssh_channel_new(m_handles->session.get()));
-    ssh_channel channel = owner.get();
-    // The script goes by standard input, so the user's own shell, which may be tcsh, never has to parse it.
-    if (!channel || ssh_channel_open_session(channel) != SSH_OK
-        || ssh_channel_request_exec(channel, "bash -l -s") != SSH_OK
-        || ssh_channel_write(channel, input.constData(), static_cast<std::uint32_t>(input.size())) != input.size()
-        || ssh_channel_send_eof(channel) != SSH_OK)
-        return lastError(Tr::tr("Cannot run a command"));
-
-    QByteArray output;
-    QByteArray errors;
-    const QDeadlineTimer deadline(limit);
-    while (ssh_channel_is_eof(channel) == 0) {
-        if (!receive(channel, false, 50, output) || !receive(channel, true, 0, errors))
-            return lastError(Tr::tr("The connection broke"));
-        if (deadline.hasExpired() || output.size() + errors.size() > largestReply)
-            return fail(Error::Kind::Network, Tr::tr("A command on %1 did not finish.").arg(m_host));
-    }
-    return frame.unwrap(output, errors);
-}
-
-std::unexpected<Error> Connection::lastError(const QString &attempt) const
-{
-    return fail(Error::Kind::Network,
-                Tr::tr("%1 (%2): %3.").arg(attempt, m_host, qt(ssh_get_error(m_handles->session.get()))));
 }
 
 } // namespace kindling::ssh

@@ -1,66 +1,64 @@
 #pragma once
 
-#include "base/result.h"
+#include "remote/ssh/endpoint.h"
 #include "remote/ssh/framing.h"
+#include "remote/ssh/prompter.h"
 
-#include <chrono>
+#include <QIODevice>
+
 #include <memory>
 #include <mutex>
+#include <thread>
 
 namespace kindling::ssh {
 
-struct Handles;
-
-struct Endpoint
+struct RunOptions
 {
-    QString host;
-    int port = 22;
-    QString user;
-    QString identityFile;
-    QString knownHostsFile; ///< must already hold the host's key
+    std::stop_token stop;
+    int patience = 1;                 ///< it may be silent for this many of the connection's timeouts
+    QIODevice *input = nullptr;       ///< all of it, from its start
+    std::function<void(qint64)> sent; ///< of the input so far
 };
 
-struct RemoteFile
-{
-    enum class Type : std::uint8_t { File, Folder, Other };
-
-    QString name; ///< as the server sent it: do not trust it
-    Type type = Type::Other;
-    qint64 size = 0;
-};
-
-/// One login. Every call blocks, so none belongs on the window's thread. Threads may share it: calls take turns.
-/// Relative paths start at the user's home.
+/// One login, with one bash login shell that runs every command and carries every file. So a command costs one round
+/// trip, the login scripts run once, one channel is enough, and neither a banner nor a missing SFTP server matters.
+///
+/// Calls block, so none belongs on the window's thread. Threads may share it: calls take turns.
 class Connection
 {
 public:
-    static Result<std::unique_ptr<Connection>> open(const Endpoint &endpoint);
+    static Result<std::unique_ptr<Connection>> open(const Route &route, Prompter &user = Prompter::nobody(),
+                                                    const std::stop_token &stop = {});
     ~Connection();
+    Q_DISABLE_COPY_MOVE(Connection)
 
-    /// Runs a script in a bash login shell, whatever the user's own shell is. A failing script is not an error.
-    Result<Reply> run(const QString &script, std::chrono::seconds limit = std::chrono::seconds(60));
+    /// The script starts in the user's home, and changes nothing for the next. One that fails is not an error.
+    Result<Reply> run(const QString &script, const RunOptions &options = {});
 
-    /// Writes `bytes` at `offset`. At 0 it starts the file afresh.
-    Result<> write(const QString &path, QByteArrayView bytes, qint64 offset = 0);
+    /// It has been found to be broken, and only a new login will do.
+    bool isBroken() const { return m_broken; }
 
-    /// Up to `limit` bytes from `offset`. A file that is not there yet reads as empty.
-    Result<QByteArray> read(const QString &path, qint64 offset, qint64 limit);
-
-    /// A folder that is not there lists as empty. Links are not followed.
-    Result<QList<RemoteFile>> list(const QString &path);
+    std::chrono::seconds timeout() const { return m_destination.timeout; }
+    qint64 commandsRun() const { return m_commandsRun; }
 
 private:
-    explicit Connection(QString host);
+    struct Hops;
 
-    Result<> connectTo(const Endpoint &endpoint);
-    Result<> verifyHostKey(const Endpoint &endpoint);
-    Result<> logIn(const Endpoint &endpoint);
-    Result<> openSftp();
-    std::unexpected<Error> lastError(const QString &attempt) const;
+    explicit Connection(Endpoint destination);
 
-    QString m_host;
+    Result<> addHop(const Endpoint &endpoint, Prompter &user, const std::stop_token &stop);
+    Result<> openShell();
+    Result<Reply> exchange(const QString &script, const RunOptions &options);
+    Result<> send(QByteArrayView bytes);
+    Result<qsizetype> receive(Frame &frame);
+    void keepAlive(const std::stop_token &stop);
+
+    Endpoint m_destination;
     std::mutex m_turn;
-    std::unique_ptr<Handles> m_handles;
+    std::unique_ptr<Hops> m_hops;
+    std::atomic<bool> m_broken = false;
+    std::atomic<qint64> m_commandsRun = 0;
+    std::jthread m_keepingAlive;
 };
 
 } // namespace kindling::ssh

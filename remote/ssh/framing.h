@@ -1,29 +1,47 @@
 #pragma once
 
-#include "base/result.h"
-
 #include <QByteArray>
+#include <QString>
+
+#include <optional>
 
 namespace kindling::ssh {
 
 struct Reply
 {
     int exitCode = 0;
-    QString output;
+    QByteArray output;
     QString errors;
+
+    QString text() const { return QString::fromUtf8(output); }
 };
 
-/// Login scripts print banners, and logout scripts farewells. A random marker tells a command's output from theirs.
+/// One command for a shell that reads many. Login scripts print banners, and a random marker tells the command's
+/// output from theirs.
 class Frame
 {
 public:
     Frame();
 
-    QByteArray wrap(const QString &script) const;
-    Result<Reply> unwrap(const QByteArray &output, const QByteArray &errors) const;
+    /// The script's standard input is the `inputBytes` that must follow this text. However the script ends, they are
+    /// read, so the shell never takes them for commands.
+    QByteArray wrap(const QString &script, qint64 inputBytes = 0) const;
+
+    void takeOutput(QByteArrayView bytes) { m_output.append(bytes); }
+    void takeErrors(QByteArrayView bytes) { m_errors.append(bytes); }
+    qsizetype size() const { return m_output.size() + m_errors.size(); }
+
+    /// Nothing until the command has ended.
+    std::optional<Reply> reply();
+
+    /// The last that the shell said, for when it ends too soon.
+    QString lastWords() const;
 
 private:
     QByteArray m_marker;
+    QByteArray m_output;
+    QByteArray m_errors;
+    qsizetype m_searched = 0;
 };
 
 } // namespace kindling::ssh

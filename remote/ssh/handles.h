@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/qt_json.h"
+#include "base/result.h"
+
 #include <libssh/libssh.h>
-#include <libssh/sftp.h>
 
 #include <memory>
 
@@ -19,6 +21,7 @@ struct Release
 
 inline void closeSession(ssh_session session)
 {
+    ssh_set_blocking(session, 0); // a server that hangs must not hold up the goodbye
     ssh_disconnect(session);
     ssh_free(session);
 }
@@ -26,15 +29,18 @@ inline void closeSession(ssh_session session)
 using SessionHandle = std::unique_ptr<ssh_session_struct, Release<closeSession>>;
 using ChannelHandle = std::unique_ptr<ssh_channel_struct, Release<ssh_channel_free>>;
 using KeyHandle = std::unique_ptr<ssh_key_struct, Release<ssh_key_free>>;
-using SftpHandle = std::unique_ptr<sftp_session_struct, Release<sftp_free>>;
-using FileHandle = std::unique_ptr<sftp_file_struct, Release<sftp_close>>;
-using FolderHandle = std::unique_ptr<sftp_dir_struct, Release<sftp_closedir>>;
-using AttributesHandle = std::unique_ptr<sftp_attributes_struct, Release<sftp_attributes_free>>;
 
-struct Handles
+/// `attempt` is a sentence without its full stop, to which libssh's own words are added.
+inline std::unexpected<Error> networkError(ssh_session session, const QString &attempt)
 {
-    SessionHandle session;
-    SftpHandle sftp; ///< opened when first needed, and closed before the session
-};
+    const QString reason = qt(ssh_get_error(session)).trimmed();
+    return fail(Error::Kind::Network, reason.isEmpty() ? attempt + '.' : attempt + ": " + reason + '.');
+}
+
+inline void setTimeout(ssh_session session, std::chrono::seconds timeout)
+{
+    const long seconds = timeout.count();
+    ssh_options_set(session, SSH_OPTIONS_TIMEOUT, &seconds);
+}
 
 } // namespace kindling::ssh

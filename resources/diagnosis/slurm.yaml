@@ -48,6 +48,17 @@ causes:
       - {phrase: SignalException, strength: weak}
       - {phrase: "killed by signal: Terminated", strength: weak}
 
+  bad-batch-script:
+    title: sbatch cannot read the batch script
+    fix: "`kindling lint` names the line, and says how to mend it."
+    lesson: first-job/batch-script
+    signs:
+      - This does not look like a batch script
+      - Invalid directive found in batch script
+      - {phrase: "sbatch: ", matches: "sbatch: (unrecognized|invalid) option|option '.*' is ambiguous"}
+      - {phrase: "error: Invalid --", matches: specification}
+      - {phrase: are mutually exclusive, matches: --mem}
+
   invalid-account:
     title: Slurm does not accept the account
     fix: "`sacctmgr show associations user=$USER format=account%30,partition` lists yours. Give one of them to --account."

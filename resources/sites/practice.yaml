@@ -12,5 +12,6 @@ defaults:
 setup:
   - module load pytorch
 slurm_version: "22.05"
+late_seconds: 1
 poll_seconds: 0.3
 virtual_gpus: true

@@ -23,11 +23,11 @@ Result<Place> Place::parse(const QString &text, const QString &source)
         return Place{.kind = Kind::Virtual, .card = std::move(card)};
     }
     if (kind == "cluster") {
-        const QStringList clusters{practice().cluster};
+        const QStringList clusters = QStringList{practice().cluster} + addedClusterIds();
         if (const auto cluster = matchChoice(name, clusters))
             return Place{.kind = Kind::Cluster, .cluster = *cluster};
         return fail(Error::Kind::Input, Tr::tr("%1: there is no cluster \"%2\".").arg(source, name),
-                    suggestChoices(name, clusters));
+                    suggestChoices(name, clusters) + ' ' + Tr::tr("`kindling cluster add` adds one."));
     }
 
     QStringList known{"cpu", "cuda", practice().id()};
@@ -43,6 +43,11 @@ Place Place::chosenCluster()
 {
     const QString chosen = settings::text("cluster");
     return addedClusterIds().contains(chosen) ? Place{.kind = Kind::Cluster, .cluster = chosen} : practice();
+}
+
+void Place::chooseCluster(const QString &name)
+{
+    settings::set("cluster", name);
 }
 
 Place Place::best()

@@ -23,6 +23,7 @@ struct Place
 
     /// Where the window's "Run on cluster" goes: the practice cluster, until the user chooses one of their own.
     static Place chosenCluster();
+    static void chooseCluster(const QString &name);
 
     QString id() const;
     QString label() const;

@@ -4,6 +4,10 @@
 
 namespace kindling {
 
+BackgroundRuns::BackgroundRuns(std::shared_ptr<ssh::Prompter> user)
+    : m_workbench(std::make_shared<Workbench>(std::move(user)))
+{}
+
 BackgroundRuns::~BackgroundRuns()
 {
     m_stop.request_stop();
@@ -28,18 +32,38 @@ Result<> BackgroundRuns::resume(const QString &runId)
 void BackgroundRuns::cancel(const QString &runId)
 {
     inBackground(
-        [this, runId](const std::stop_token &stop) { return m_workbench.cancel(runStore::folderOf(runId), stop); });
+        [this, runId](const std::stop_token &stop) { return m_workbench->cancel(runStore::folderOf(runId), stop); });
+}
+
+void BackgroundRuns::collect(const QString &runId)
+{
+    inBackground(
+        [this, runId](const std::stop_token &stop) { return m_workbench->collect(runStore::folderOf(runId), stop); });
+}
+
+void BackgroundRuns::fetchAllOutputs(const QString &runId)
+{
+    inBackground([this, runId](const std::stop_token &stop) {
+        return m_workbench->fetchAllOutputs(runStore::folderOf(runId), stop);
+    });
 }
 
 void BackgroundRuns::collectUnfinished()
 {
-    m_threads.push_back(std::async(std::launch::async, [this] {
+    collectWhere([](const RunRecord &record) { return record.isOnCluster() && record.needsCollecting(); });
+    m_lookingAgain.callOnTimeout(this, [this] {
+        collectWhere(
+            [](const RunRecord &record) { return record.submission.outOfSight && !record.submission.needsUser; });
+    });
+    m_lookingAgain.start(std::chrono::minutes(1));
+}
+
+void BackgroundRuns::collectWhere(bool (*wanted)(const RunRecord &))
+{
+    m_threads.push_back(std::async(std::launch::async, [this, wanted] {
         for (const RunRecord &record : runStore::list().runs) {
-            if (!record.isOnCluster() || !record.needsCollecting())
-                continue;
-            QMetaObject::invokeMethod(this, [this, folder = RunFolder(record.directory)] {
-                inBackground([this, folder](const std::stop_token &stop) { return m_workbench.collect(folder, stop); });
-            });
+            if (wanted(record) && !FileLock::isHeld(RunFolder(record.directory).file(".claim")))
+                QMetaObject::invokeMethod(this, [this, id = record.id] { collect(id); });
         }
     }));
 }
@@ -47,7 +71,7 @@ void BackgroundRuns::collectUnfinished()
 void BackgroundRuns::drive(ClaimedRun run)
 {
     inBackground([this, claimed = std::move(run)](const std::stop_token &stop) mutable {
-        return m_workbench.drive(std::move(claimed), stop);
+        return m_workbench->drive(std::move(claimed), stop);
     });
     emit runsChanged();
 }

@@ -2,7 +2,7 @@
 
 #include "app/core/work/workbench.h"
 
-#include <QObject>
+#include <QTimer>
 
 #include <future>
 #include <list>
@@ -15,15 +15,22 @@ class BackgroundRuns final : public QObject
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    explicit BackgroundRuns(std::shared_ptr<ssh::Prompter> user);
     ~BackgroundRuns() override;
+
+    /// For other work that is to share its logins, and that may outlive this.
+    std::shared_ptr<Workbench> workbench() const { return m_workbench; }
 
     /// Returns the run's id.
     Result<QString> start(const RunRequest &request);
     Result<> resume(const QString &runId);
     void cancel(const QString &runId);
 
-    /// Follows the jobs that were left on clusters when Kindling last closed.
+    void collect(const QString &runId);
+    void fetchAllOutputs(const QString &runId);
+
+    /// Follows the jobs that were left on clusters when Kindling last closed. From then on, it keeps looking for any
+    /// that the network takes out of sight.
     void collectUnfinished();
 
 signals:
@@ -37,7 +44,10 @@ private:
     void inBackground(std::move_only_function<Result<RunRecord>(const std::stop_token &)> work);
     void drive(ClaimedRun run);
 
-    Workbench m_workbench;
+    void collectWhere(bool (*wanted)(const RunRecord &));
+
+    std::shared_ptr<Workbench> m_workbench;
+    QTimer m_lookingAgain;
     std::stop_source m_stop;
     std::list<std::future<void>> m_threads;
 };

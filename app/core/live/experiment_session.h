@@ -18,6 +18,7 @@ public:
     Result<JobFiles> jobFiles();
 
     std::optional<Error> problem() const override;
+    bool canStart() const override { return m_ready.has_value(); }
 
     /// The latest of the local run and the prediction.
     const RunSnapshot *local() const override { return m_prediction ? &*m_prediction : WorkSession::local(); }

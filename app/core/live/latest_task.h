@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QObject>
+#include <QCoreApplication>
 #include <QThreadPool>
 #include <QtConcurrentRun>
 
@@ -30,6 +30,22 @@ public:
                       m_running = false;
                       done(result);
                   });
+    }
+
+    /// For work that reports as it goes: a function for its thread that calls `slot` on the application's, unless the
+    /// work has been told to stop by then.
+    template<typename Slot>
+    static auto relay(Slot slot, const std::stop_token &stop)
+    {
+        return [=](const auto &news) {
+            QCoreApplication *application = QCoreApplication::instance();
+            if (!application)
+                return;
+            QMetaObject::invokeMethod(application, [=] {
+                if (!stop.stop_requested())
+                    slot(news);
+            });
+        };
     }
 
     void abandon()

@@ -34,7 +34,7 @@ void RunWatcher::refresh()
                             return;
                         }
                         m_snapshot = *snapshot;
-                        if (snapshot->record.needsCollecting())
+                        if (snapshot->record.needsCollecting() || snapshot->record.outputsLeft)
                             m_timer.start(snapshot->record.run.isActive() ? 100ms : 1s);
                         emit changed();
                     });

@@ -27,6 +27,7 @@ public:
 
     /// Why nothing can be started now, or why the last start failed.
     virtual std::optional<Error> problem() const { return m_startProblem; }
+    virtual bool canStart() const { return true; }
     virtual bool runsHere() const { return true; }
 
     virtual const RunSnapshot *local() const { return m_local.snapshot(); }

@@ -8,9 +8,6 @@
 namespace kindling {
 namespace {
 
-/// The prediction's own error, and the allocator's gaps, are of about this size.
-constexpr double margin = 0.08;
-
 /// How much of its memory compiled code may save.
 constexpr double compilerSaving = 0.3;
 
@@ -19,17 +16,14 @@ qint64 usableBytes(const Card &card)
     return card.memoryBytes - card.contextBytes;
 }
 
-bool holdsComfortably(const Card &card, qint64 peakBytes)
-{
-    return static_cast<double>(peakBytes) <= (1 - margin) * static_cast<double>(usableBytes(card));
-}
-
 class Preflight
 {
 public:
     Preflight(const PreflightRequest &request, const std::stop_token &stop)
         : m_request(request), m_stop(stop), m_rehearser(Rehearser::Use::Few, stop)
     {
+        if (!request.cardIsKnown)
+            return;
         m_report.card = qt(request.card.id);
         m_report.capacityBytes = request.card.memoryBytes;
     }
@@ -37,6 +31,8 @@ public:
     Result<PreflightReport> run()
     {
         KINDLING_TRY(m_request.experiment ? predictExperiment(*m_request.experiment) : rehearseScript());
+        if (!m_request.cardIsKnown)
+            return m_report;
         KINDLING_TRY(describeMemory());
         if (!m_request.site)
             return m_report;
@@ -79,7 +75,7 @@ private:
         const Run &run = dry.record.run;
         m_report.steps = run.steps;
         m_report.peakAllocatedBytes = run.peakAllocatedBytes;
-        m_report.capacityBytes = run.capacityBytes.value_or(m_report.capacityBytes);
+        m_report.capacityBytes = std::min<qint64>(m_report.capacityBytes, run.capacityBytes.value_or(0));
         if (run.ranOutOfGpuMemory())
             failWith(explainCause(qt(run.cause.value_or("")), m_request.site));
         else
@@ -186,7 +182,7 @@ private:
         const qint64 peak = *m_report.peakAllocatedBytes;
         const qint64 headroom = m_report.capacityBytes - m_request.card.contextBytes - peak;
         m_report.headroomBytes = headroom;
-        if (static_cast<double>(std::abs(headroom)) < margin * static_cast<double>(m_report.capacityBytes))
+        if (static_cast<double>(std::abs(headroom)) < predictionMargin * static_cast<double>(m_report.capacityBytes))
             m_report.warnings << Tr::tr("This is on the card's very edge, so the real one may go either way.");
 
         KINDLING_ASSIGN(std::vector<Card> cards, allCards());
@@ -215,32 +211,6 @@ private:
 Result<PreflightReport> preflight(const PreflightRequest &request, const std::stop_token &stop)
 {
     return Preflight(request, stop).run();
-}
-
-Result<PreflightReport> preflightFor(const RunRecord &record, const Site &site, const std::stop_token &stop)
-{
-    const slurm::Resources resources = record.resources.value_or(slurm::Resources()).withDefaults(site.defaults);
-    const std::optional<Card> card = likeliestCard(site, resources);
-    KINDLING_ASSIGN(const Card anyCard, findCard("a100", {}));
-    PreflightRequest request{.experiment = record.experiment,
-                             .script = record.script.value_or(""),
-                             .arguments = record.arguments,
-                             .card = card.value_or(withoutLimit(anyCard)),
-                             .gpus = resources.gpus,
-                             .site = site};
-    if (!card) {
-        request.card.name = Tr::tr("site's GPU, whose size is not known").toStdString();
-        request.site->cards.clear();
-    }
-    Result<PreflightReport> report = preflight(request, stop);
-    if (!report && report.error().kind != Error::Kind::Interrupted)
-        return PreflightReport{.message = report.error().text()};
-    if (report && !card) {
-        report->card.clear();
-        report->capacityBytes = 0;
-        report->headroomBytes.reset();
-    }
-    return report;
 }
 
 } // namespace kindling

@@ -13,6 +13,7 @@ struct PreflightRequest
     Card card;
     std::optional<qint64> gpus; ///< how many the real job will have, if that is known
     std::optional<Site> site;
+    bool cardIsKnown = true; ///< otherwise `card` only stands in for it, and nothing is said of its size or its age
     std::chrono::seconds limit = RehearsalOrder().limit;
 };
 
@@ -21,5 +22,8 @@ Result<PreflightReport> preflight(const PreflightRequest &request, const std::st
 
 /// The same for a run that is about to be submitted. If the check itself cannot be made, that is inconclusive.
 Result<PreflightReport> preflightFor(const RunRecord &record, const Site &site, const std::stop_token &stop);
+
+/// Whatever card it runs on. 0 if that cannot be told.
+Result<qint64> predictedPeak(RunRecord record, const Site &site, const std::stop_token &stop);
 
 } // namespace kindling

@@ -9,6 +9,9 @@ std::optional<Card> likeliestCard(const Site &site, const slurm::Resources &reso
 {
     const std::optional<QString> named = resources.withDefaults(site.defaults).card;
     std::optional<Card> largest;
+    const auto isModelled = [](const auto &entry) { return findCard(qt(entry.first), {}).has_value(); };
+    if (!named && !std::ranges::all_of(site.cards, isModelled))
+        return largest;
     for (const Card &card : allCards().value_or(std::vector<Card>())) {
         const bool possible = named ? named == qt(card.id) : site.cards.contains(card.id);
         if (possible && (!largest || card.memoryBytes > largest->memoryBytes))

@@ -10,10 +10,11 @@ namespace kindling {
 Result<JobFiles> JobFiles::render(const Experiment &experiment, const Site &site, const slurm::Resources &resources)
 {
     JobFiles files;
-    KINDLING_ASSIGN(files.trainScript, renderTrainScript(experiment));
+    KINDLING_ASSIGN(files.trainScript, renderTrainScript(experiment, {.heedsWarning = resources.maxJobs > 1}));
     KINDLING_ASSIGN(files.jobScript, renderJobScript(site, {.name = qt(nameOf(experiment.model)),
                                                             .resources = resources,
-                                                            .pythonArguments = {"train.py"}}));
+                                                            .pythonArguments = {"train.py"},
+                                                            .standsAlone = true}));
     return files;
 }
 

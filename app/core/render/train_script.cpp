@@ -5,7 +5,7 @@
 
 namespace kindling {
 
-Result<QString> renderTrainScript(const Experiment &experiment, std::optional<qint64> stopAfter, bool resumes)
+Result<QString> renderTrainScript(const Experiment &experiment, const Stopping &stopping)
 {
     const bool accumulates = experiment.accumulationSteps > 1;
     Json values = experiment;
@@ -15,10 +15,11 @@ Result<QString> renderTrainScript(const Experiment &experiment, std::optional<qi
         {"channels", experiment.channels()},
         {"training_samples", experiment.trainingSamples()},
         {"test_samples", experiment.testSamples()},
-        {"stop_after", stopAfter.value_or(0)},
+        {"stop_after", stopping.stopAfter.value_or(0)},
+        {"heeds_warning", stopping.heedsWarning},
         {"accumulates", accumulates},
         {"scales", experiment.usesScaler()},
-        {"saves", experiment.checkpointEvery > 0 || stopAfter || resumes},
+        {"saves", experiment.checkpointEvery > 0 || stopping.stopAfter || stopping.resumes || stopping.heedsWarning},
         {"reads_files", experiment.needsDataFiles()},
         {"is_resnet", experiment.isResNet()},
         {"has_classes", experiment.isResNet() || experiment.model == ModelKind::Gpt},

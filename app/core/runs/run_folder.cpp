@@ -16,12 +16,12 @@ constexpr qint64 handOverSeconds = 30;
 
 QString RunRecord::failingFile() const
 {
-    if (!diagnosis || !diagnosis->file || !script)
+    if (!diagnosis || !diagnosis->file || !script || remoteFolder)
         return {};
     if (!isOnCluster() || wasHeldBack())
         return *diagnosis->file;
     // A job runs in a copy of the script's folder, which is named after the run.
-    return QFileInfo(*script).dir().filePath(diagnosis->file->section('/' + id + '/', -1));
+    return QDir(project.value_or(QFileInfo(*script).path())).filePath(diagnosis->file->section('/' + id + '/', -1));
 }
 
 Result<RunRecord> RunFolder::read() const

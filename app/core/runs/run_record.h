@@ -10,21 +10,60 @@ namespace kindling {
 /// What it takes to find a run's latest job again, from another process or on another day.
 struct Submission
 {
-    QString token;           ///< stored before sbatch is called, and carried by the job
-    qint64 logStart = 0;     ///< where this job's part of output.log begins
-    qint64 eventsStart = 0;  ///< the same for events.jsonl
-    QString state;           ///< as Slurm last said it
-    bool accepted = false;   ///< its id is the last of jobIds
+    QString storage;             ///< the profile's, when the run was first sent
+    QString token;               ///< stored before sbatch is called, and carried by the job
+    QStringList abandonedTokens; ///< of attempts that came to nothing
+    bool accepted = false;
+    QString firstJob;
+    bool isArray = false;
+    qint64 submittedAt = 0; ///< the cluster's seconds since 1970
+    qint64 acceptedAt = 0;  ///< of the latest job, in this computer's milliseconds
+    QString state;          ///< as Slurm last said it
+
+    qint64 logStart = 0;                   ///< where the latest job's part of output.log begins
+    qint64 eventsStart = 0;                ///< the same for events.jsonl
+    std::map<std::string, qint64> offsets; ///< how far each of the job's growing files has been copied
+    qint64 logEnd = 0;                     ///< the size of output.log at those offsets
+    qint64 eventsEnd = 0;
+
+    std::optional<FinishedEvent> ending; ///< known, and only the outputs are left to collect
+    qint64 outputsExpected = 0;
     bool outOfSight = false; ///< the cluster could not be asked about it
+    bool needsUser = false;  ///< and asking again is no use until they have acted, as after a wrong password
 
     static void fields(auto &self, auto &&field)
     {
+        field("storage", self.storage);
         field("token", self.token);
+        field("abandoned_tokens", self.abandonedTokens);
+        field("accepted", self.accepted);
+        field("first_job", self.firstJob);
+        field("is_array", self.isArray);
+        field("submitted_at", self.submittedAt);
+        field("accepted_at", self.acceptedAt);
+        field("state", self.state);
         field("log_start", self.logStart);
         field("events_start", self.eventsStart);
-        field("state", self.state);
-        field("accepted", self.accepted);
+        field("offsets", self.offsets);
+        field("log_end", self.logEnd);
+        field("events_end", self.eventsEnd);
+        field("ending", self.ending);
+        field("outputs_expected", self.outputsExpected);
         field("out_of_sight", self.outOfSight);
+        field("needs_user", self.needsUser);
+    }
+};
+
+/// Large outputs that are still on the cluster.
+struct OutputsLeft
+{
+    qint64 files = 0;
+    qint64 bytes = 0;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("files", self.files);
+        field("bytes", self.bytes);
     }
 };
 
@@ -48,13 +87,25 @@ struct RunRecord
 
     std::optional<Experiment> experiment;
     std::optional<QString> script; ///< the student's file, where it lies
+    bool isBatchScript = false;
     QStringList arguments;
+    std::optional<QString> batchScript;  ///< its text, where the student edited it for this run
+    std::optional<QString> project;      ///< a folder that is sent whole
+    std::optional<QString> remoteFolder; ///< where it runs, and where `script` lies, if that is on the cluster
+    std::optional<QString> checkpointFolder;
+    bool wantsAllOutputs = false;
+    std::optional<OutputsLeft> outputsLeft;
     std::optional<qint64> stopAfter;
     bool preflight = true; ///< check first that it can work
     std::optional<slurm::Resources> resources;
     Submission submission;
 
     bool isOnCluster() const { return on.startsWith("cluster:"); }
+
+    QString cluster() const { return isOnCluster() ? on.section(':', 1) : QString(); }
+
+    /// sbatch has been called, or may have been.
+    bool mayHaveJob() const { return submission.accepted || !submission.token.isEmpty(); }
 
     /// The student's file in which it failed, on this computer; empty if that is not known.
     QString failingFile() const;
@@ -86,7 +137,14 @@ struct RunRecord
         field("preflight_report", self.preflightReport);
         field("experiment", self.experiment);
         field("script", self.script);
+        field("is_batch_script", self.isBatchScript);
         field("arguments", self.arguments);
+        field("batch_script", self.batchScript);
+        field("project", self.project);
+        field("remote_folder", self.remoteFolder);
+        field("checkpoint_folder", self.checkpointFolder);
+        field("wants_all_outputs", self.wantsAllOutputs);
+        field("outputs_left", self.outputsLeft);
         field("stop_after", self.stopAfter);
         field("preflight", self.preflight);
         field("resources", self.resources);

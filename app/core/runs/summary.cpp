@@ -60,7 +60,10 @@ QString headline(const RunRecord &record)
     case Status::Queued:
     case Status::Running: return running(record);
     case Status::Succeeded: return succeeded(record);
-    case Status::Stopped: return Tr::tr("Stopped after %1, as asked. It can be resumed.").arg(stepsTaken(run));
+    case Status::Stopped:
+        if (run.message)
+            return Tr::tr("%1 It has taken %2, and can be resumed.").arg(qt(*run.message), stepsTaken(run));
+        return Tr::tr("Stopped after %1, as asked. It can be resumed.").arg(stepsTaken(run));
     case Status::Cancelled: return Tr::tr("Cancelled after %1.").arg(stepsTaken(run));
     case Status::Failed:
         if (record.wasHeldBack())
@@ -117,13 +120,24 @@ QString speed(const RunRecord &record)
     return sentences.join(' ');
 }
 
+QString outputsLeft(const RunRecord &record)
+{
+    if (!record.outputsLeft)
+        return {};
+    const OutputsLeft left = *record.outputsLeft;
+    return Tr::tr("%1 of outputs, in %n file(s), are still on the cluster.", nullptr, static_cast<int>(left.files))
+        .arg(formatBytes(left.bytes));
+}
+
 QString where(const RunRecord &record)
 {
+    if (record.isOnCluster() && !record.run.device)
+        return Tr::tr("the %1 cluster").arg(record.cluster());
     const auto &device = record.run.device;
     QString text = Tr::tr("the CPU");
     if (device && device->kind != DeviceKind::Cpu)
         text = (device->kind == DeviceKind::Virtual ? Tr::tr("a virtual %1") : Tr::tr("the %1")).arg(qt(device->name));
-    return record.isOnCluster() ? Tr::tr("%1 of the %2 cluster").arg(text, record.on.section(':', 1)) : text;
+    return record.isOnCluster() ? Tr::tr("%1 of the %2 cluster").arg(text, record.cluster()) : text;
 }
 
 QString status(Status status)

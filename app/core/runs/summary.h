@@ -12,6 +12,8 @@ QString headline(const RunRecord &record);
 QString memory(const RunRecord &record);
 QString speed(const RunRecord &record);
 
+QString outputsLeft(const RunRecord &record);
+
 /// "a virtual NVIDIA L40S on the practice cluster".
 QString where(const RunRecord &record);
 

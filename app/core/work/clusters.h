@@ -6,10 +6,11 @@
 
 namespace kindling {
 
-/// A cluster that has been logged in to.
+using Announce = std::function<void(const QString &)>;
+
+/// A login to a cluster.
 struct Cluster
 {
-    Site site;
     std::unique_ptr<practice::PracticeCluster> practice; ///< outlives the connection to it
     std::unique_ptr<ssh::Connection> connection;
     std::unique_ptr<Scheduler> scheduler;
@@ -19,13 +20,31 @@ struct Cluster
 class Clusters
 {
 public:
-    /// Logs in again if the connection has broken.
-    Result<std::shared_ptr<Cluster>> open(const QString &name, const practice::PracticeCluster::Announce &announce,
-                                          const std::stop_token &stop);
+    explicit Clusters(ssh::Prompter &user) : m_user(user) {}
+
+    /// Logs in again if the connection has broken. Those who wait for one login share its fate, so the user is asked
+    /// once for them all.
+    Result<std::shared_ptr<Cluster>> open(const Site &site, const Announce &announce, const std::stop_token &stop);
+
+    /// Null unless it is logged in. It never blocks for long, and asks nothing.
+    std::shared_ptr<Cluster> current(const QString &id);
 
 private:
+    struct Login
+    {
+        std::timed_mutex turn;
+        QString address; ///< of the profile, when it was made
+        std::shared_ptr<Cluster> cluster;
+        std::optional<Error> failure;
+        std::atomic<int> attempts = 0;
+    };
+
+    Login &loginFor(const QString &id);
+    Result<std::shared_ptr<Cluster>> logIn(const Site &site, const Announce &announce, const std::stop_token &stop);
+
+    ssh::Prompter &m_user;
     std::mutex m_mutex;
-    std::map<QString, std::shared_ptr<Cluster>> m_open;
+    std::map<QString, Login> m_logins;
 };
 
 } // namespace kindling

@@ -48,15 +48,19 @@ Diagnosis Recorder::diagnoseFailure(const FinishedEvent &end) const
 {
     if (const auto &report = m_record.preflightReport; report && report->verdict == Verdict::Fail)
         return report->diagnosis;
-    const auto found = m_record.isOnCluster() ? findSite(m_record.on.section(':', 1)) : fail(Error::Kind::NotFound, {});
+    const auto found = findSite(m_record.cluster());
     const std::optional<Site> site = found ? std::optional(*found) : std::nullopt;
 
     DiagnosisRequest request{.start = m_record.submission.logStart, .site = site, .ofFailedRun = true};
-    request.logFile = QFile::exists(m_folder.logFile()) ? m_folder.logFile() : QString();
+    const bool ran = !m_record.isOnCluster() || m_record.submission.accepted;
+    request.logFile = ran && QFile::exists(m_folder.logFile()) ? m_folder.logFile() : QString();
     Diagnosis diagnosis = diagnose(request).value_or(Diagnosis());
-    if (!diagnosis.cause) // such as what sbatch said
+    if (!diagnosis.cause) { // such as what sbatch said
         diagnosis =
             diagnose({.more = qt(end.message.value_or("")), .site = site, .ofFailedRun = true}).value_or(Diagnosis());
+        if (!ran && diagnosis.cause == "no-internet") // it is this computer that could not reach the cluster
+            return {};
+    }
 
     // The worker knows its own card, and Slurm why it ended a job.
     const QString known = qt(end.cause.value_or(""));
@@ -76,7 +80,7 @@ bool Recorder::catchUp()
         m_fold.apply(event);
         if (const auto *end = std::get_if<FinishedEvent>(&event))
             m_end = *end;
-        else if (!std::holds_alternative<NoteEvent>(event))
+        else if (!std::holds_alternative<NoteEvent>(event) && !std::holds_alternative<UsageEvent>(event))
             m_end.reset();
     });
 }

@@ -28,10 +28,12 @@ public:
     /// A failure is diagnosed from the latest part of the log, and gets its root cause.
     Result<RunRecord> finish(FinishedEvent end);
 
+    /// As of the events that have been read.
+    Run folded() const;
+
 private:
     Diagnosis diagnoseFailure(const FinishedEvent &end) const;
     bool catchUp();
-    Run folded() const;
 
     RunFolder m_folder;
     RunRecord m_record;

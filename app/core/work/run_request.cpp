@@ -1,6 +1,7 @@
 #include "app/core/work/run_request.h"
 
 #include "app/core/data/catalogue.h"
+#include "app/core/work/project.h"
 #include "base/experiment_settings.h"
 #include "base/files.h"
 
@@ -13,7 +14,8 @@ Result<RunRequest> RunRequest::fromFile(const QString &path, const QStringList &
     const QFileInfo file(path);
     const FileKind kind = kindOfFile(path);
     RunRequest request{.title = file.fileName()};
-    if (kind == FileKind::Script) {
+    request.isBatchScript = kind == FileKind::BatchScript;
+    if (kind == FileKind::Script || request.isBatchScript) {
         KINDLING_TRY(readText(path));
         if (!overrides.isEmpty())
             return fail(Error::Kind::Usage, Tr::tr("--set is for experiments."),
@@ -23,10 +25,39 @@ Result<RunRequest> RunRequest::fromFile(const QString &path, const QStringList &
     }
     if (file.isFile() && kind != FileKind::Experiment) {
         return fail(Error::Kind::Input, Tr::tr("%1: Kindling cannot run this kind of file.").arg(path),
-                    Tr::tr("Allowed: an experiment (.yaml) or a script (.py)."));
+                    Tr::tr("Allowed: an experiment (.yaml), a script (.py) or a batch script (.sh)."));
     }
     KINDLING_ASSIGN(request.experiment, readExperimentFile(path, overrides));
     return request;
+}
+
+Result<RunRequest> RunRequest::fromCluster(const QString &folder, const QString &script)
+{
+    if (folder.isEmpty() || script.isEmpty() || script.endsWith(".yaml"))
+        return fail(Error::Kind::Usage,
+                    Tr::tr("Name a folder on the cluster, and a script or a batch script that lies in it."));
+    return RunRequest{.title = QFileInfo(script).fileName(),
+                      .script = script,
+                      .isBatchScript = !script.endsWith(".py"),
+                      .remoteFolder = folder};
+}
+
+RunRecord RunRequest::toRecord() const
+{
+    return {.title = title,
+            .on = place.id(),
+            .dry = dry,
+            .experiment = experiment,
+            .script = script,
+            .isBatchScript = isBatchScript,
+            .arguments = arguments,
+            .batchScript = batchScript,
+            .project = project,
+            .remoteFolder = remoteFolder,
+            .checkpointFolder = checkpointFolder,
+            .stopAfter = stopAfter,
+            .preflight = preflight,
+            .resources = place.kind == Place::Kind::Cluster ? std::optional(resources) : std::nullopt};
 }
 
 FileKind kindOfFile(const QString &path)
@@ -57,11 +88,19 @@ Result<> RunRequest::check() const
         return fail(Error::Kind::Usage, message, nextStep);
     };
     const bool onCluster = place.kind == Place::Kind::Cluster;
-    if (dry && place.kind != Place::Kind::Virtual && !(onCluster && resources.gpus != 0))
+    KINDLING_ASSIGN(const Site site, onCluster ? findSite(place.cluster) : Site());
+    if (dry && place.kind != Place::Kind::Virtual && !(site.virtualGpus && resources.gpus != 0))
         return refuse(Tr::tr("--dry needs a virtual GPU."),
                       Tr::tr("Add --on virtual:CARD, such as --on virtual:l40s."));
-    if (!onCluster && (resources.card || resources.gpus || resources.cpus || resources.memory || resources.time))
-        return refuse(Tr::tr("--card, --gpus, --cpus, --mem and --time are for a cluster."),
+    if (!onCluster && (isBatchScript || project || remoteFolder))
+        return refuse(Tr::tr("A batch script, or a project's folder, is for a cluster."),
+                      Tr::tr("Add --on cluster:practice."));
+    if (project)
+        KINDLING_TRY(experiment || remoteFolder
+                         ? refuse(Tr::tr("--project is for a script on this computer."), {})
+                         : Project::gather(script.value_or(""), project).transform([](const Project &) {}));
+    if (!onCluster && resources != slurm::Resources())
+        return refuse(Tr::tr("--card, --gpus, --cpus, --mem, --time and --max-jobs are for a cluster."),
                       Tr::tr("For a virtual GPU here, use --on virtual:CARD."));
     if (!experiment) {
         if (stopAfter)

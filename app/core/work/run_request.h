@@ -18,11 +18,23 @@ struct RunRequest
     bool preflight = true;
     slurm::Resources resources;
 
-    /// From an experiment (.yaml) or a script (.py). `overrides` are KEY=VALUE, for an experiment.
+    bool isBatchScript = false;
+    std::optional<QString> batchScript; ///< in place of the one that would be sent
+    std::optional<QString> project;
+    std::optional<QString> remoteFolder;
+    std::optional<QString> checkpointFolder;
+
+    /// A script or a batch script that lies in a folder on the cluster.
+    static Result<RunRequest> fromCluster(const QString &folder, const QString &script);
+
+    /// From an experiment (.yaml), a script (.py) or a batch script. `overrides` are KEY=VALUE, for an experiment.
     static Result<RunRequest> fromFile(const QString &path, const QStringList &overrides = {});
 
     /// Refuses what could not work, before a run is made of it.
     Result<> check() const;
+
+    /// Of a run that has no id and no folder yet.
+    RunRecord toRecord() const;
 };
 
 enum class FileKind : std::uint8_t { Experiment, Script, BatchScript, Other };

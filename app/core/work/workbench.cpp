@@ -16,6 +16,8 @@ Result<> keepWhatWasRun(const RunFolder &folder, const RunRequest &request)
 {
     if (request.experiment)
         return writeFile(folder.file("experiment.yaml"), toYaml(*request.experiment).toUtf8());
+    if (request.remoteFolder)
+        return {};
     const QString script = request.script.value_or("");
     KINDLING_ASSIGN(const QByteArray source, readFile(script));
     return writeFile(folder.file(QFileInfo(script).fileName()), source);
@@ -36,19 +38,11 @@ Result<ClaimedRun> Workbench::prepare(const RunRequest &request)
     KINDLING_TRY(request.check());
     KINDLING_ASSIGN(ClaimedRun run, runStore::create());
     KINDLING_TRY(keepWhatWasRun(run.folder, request));
-    const bool onCluster = request.place.kind == Place::Kind::Cluster;
-    KINDLING_TRY(run.folder.save({.id = run.folder.id(),
-                                  .directory = run.folder.path(),
-                                  .created = QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs),
-                                  .title = request.title,
-                                  .on = request.place.id(),
-                                  .dry = request.dry,
-                                  .experiment = request.experiment,
-                                  .script = request.script,
-                                  .arguments = request.arguments,
-                                  .stopAfter = request.stopAfter,
-                                  .preflight = request.preflight,
-                                  .resources = onCluster ? std::optional(request.resources) : std::nullopt}));
+    RunRecord record = request.toRecord();
+    record.id = run.folder.id();
+    record.directory = run.folder.path();
+    record.created = QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs);
+    KINDLING_TRY(run.folder.save(record));
     return run;
 }
 
@@ -78,7 +72,7 @@ Result<ClaimedRun> Workbench::prepareResume(const RunFolder &folder, std::option
     record.preflightReport.reset();
     record.diagnosis.reset();
     record.stopAfter = stopAfter;
-    record.submission = {};
+    record.submission = {.storage = record.submission.storage};
     folder.forgetCancelRequest();
     KINDLING_TRY(folder.save(record));
     return ClaimedRun{folder, *std::move(claim)};
@@ -112,6 +106,17 @@ Result<RunRecord> Workbench::collect(const RunFolder &folder, const std::stop_to
         if (!sleepFor(std::chrono::milliseconds(50), stop))
             return record;
     }
+}
+
+Result<RunRecord> Workbench::fetchAllOutputs(const RunFolder &folder, const std::stop_token &stop)
+{
+    const auto claim = claimSoon(folder);
+    KINDLING_ASSIGN(RunRecord record, folder.load());
+    if (!claim || !record.outputsLeft || !record.submission.ending)
+        return record;
+    record.wantsAllOutputs = true;
+    Recorder recorder(folder, record);
+    return driveClusterRun(recorder, m_clusters, Until::Collected, stop);
 }
 
 Result<RunRecord> Workbench::cancel(const RunFolder &folder, const std::stop_token &stop)

@@ -12,6 +12,13 @@ namespace kindling {
 class Workbench
 {
 public:
+    /// `user` answers whatever a login asks.
+    explicit Workbench(std::shared_ptr<ssh::Prompter> user = std::make_shared<ssh::Prompter>())
+        : m_user(std::move(user)), m_clusters(*m_user)
+    {}
+
+    Clusters &clusters() { return m_clusters; }
+
     /// Makes a queued run of the request.
     static Result<ClaimedRun> prepare(const RunRequest &request);
 
@@ -27,12 +34,16 @@ public:
     /// Waits for the run's end, driving it if nobody else does.
     Result<RunRecord> collect(const RunFolder &folder, const std::stop_token &stop = {});
 
+    /// Fetches the large outputs that a run has left on its cluster.
+    Result<RunRecord> fetchAllOutputs(const RunFolder &folder, const std::stop_token &stop = {});
+
     /// Stops the run, whoever drives it, and waits for that. One that has ended is left as it is.
     Result<RunRecord> cancel(const RunFolder &folder, const std::stop_token &stop = {});
 
 private:
     Result<RunRecord> driveUntil(Until until, const RunFolder &folder, const std::stop_token &stop);
 
+    std::shared_ptr<ssh::Prompter> m_user;
     Clusters m_clusters;
 };
 

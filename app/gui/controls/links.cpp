@@ -19,6 +19,13 @@ QUrl toLine(const QString &file, int line)
     return link;
 }
 
+QUrl toRun(const QString &runId)
+{
+    QUrl link = to("runs");
+    link.setQuery(runId);
+    return link;
+}
+
 void follow(const QUrl &link)
 {
     QDesktopServices::openUrl(link);

@@ -11,6 +11,7 @@ inline constexpr QLatin1StringView scheme("kindling");
 /// A step's id, or one of Sidebar's pages.
 QUrl to(const QString &destination);
 QUrl toLine(const QString &file, int line);
+QUrl toRun(const QString &runId);
 
 void follow(const QUrl &link);
 

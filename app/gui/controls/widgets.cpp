@@ -95,6 +95,39 @@ QPushButton *makeButton(const QString &text, const QString &objectName, const ch
     return button;
 }
 
+QLineEdit *makeField(const QString &objectName, const QString &placeholder)
+{
+    auto *field = new QLineEdit;
+    field->setObjectName(objectName);
+    field->setPlaceholderText(placeholder);
+    return field;
+}
+
+QPushButton *addDialogButtons(QDialog &dialog, const QString &text, const QString &objectName)
+{
+    QPushButton *accept = makeButton(text, objectName, "primary");
+    QPushButton *cancel = makeButton(QDialog::tr("Cancel"), "cancelDialog");
+    auto *buttons = new QWidget;
+    QBoxLayout *row = makeRow(buttons);
+    row->addStretch();
+    row->addWidget(cancel);
+    row->addWidget(accept);
+    dialog.layout()->addWidget(buttons);
+    accept->setDefault(true);
+    QObject::connect(accept, &QPushButton::clicked, &dialog, &QDialog::accept);
+    QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
+    return accept;
+}
+
+QFormLayout *makeForm(QWidget *owner)
+{
+    auto *form = new QFormLayout(owner);
+    form->setContentsMargins({});
+    form->setHorizontalSpacing(14);
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return form;
+}
+
 QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins, int spacing)
 {
     return makeBox(QBoxLayout::TopToBottom, owner, margins, spacing);

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <QBoxLayout>
+#include <QDialog>
+#include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
 
 /// Plain widgets, set up the way that every page wants them. A role picks a rule of resources/theme.qss.
@@ -21,7 +24,13 @@ QLabel *makeProse(const QString &markdown);
 
 QPushButton *makeButton(const QString &text, const QString &objectName, const char *role = "");
 
+QLineEdit *makeField(const QString &objectName, const QString &placeholder);
+
+/// Ends a dialog's column with Cancel and a button that accepts it, which is returned.
+QPushButton *addDialogButtons(QDialog &dialog, const QString &text, const QString &objectName);
+
 /// A widget with a layout of its own.
+QFormLayout *makeForm(QWidget *owner);
 QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 QBoxLayout *makeRow(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 

@@ -3,6 +3,7 @@
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/editor/code_editor.h"
+#include "app/gui/editor/findings_view.h"
 #include "base/files.h"
 
 #include <QDateTime>
@@ -23,15 +24,13 @@ ScriptEditor::ScriptEditor(ScriptSession &session)
     m_editor->setPlainText(file.text());
     m_notice->layout()->addWidget(m_restore);
 
-    auto *list = new QWidget;
-    list->setObjectName("findings");
-    m_findings = makeColumn(list, {}, 4);
-    m_findingsArea = makeScrolling(list);
+    m_findings = new FindingsView(*m_editor);
     QBoxLayout *column = makeColumn(this, {}, 6);
     column->addWidget(m_notice);
     column->addWidget(m_editor, 1);
-    column->addWidget(m_findingsArea);
+    column->addWidget(m_findings);
     column->addWidget(m_makePlain, 0, Qt::AlignLeft);
+    m_makePlain->hide();
 
     m_typing.setSingleShot(true);
     m_typing.setInterval(std::chrono::milliseconds(250));
@@ -64,28 +63,10 @@ void ScriptEditor::showFailingLine(int line)
 
 void ScriptEditor::showFindings()
 {
-    const slurm::Findings findings = m_session.findings();
-    clearLayout(*m_findings);
-    QList<CodeEditor::Mark> marks;
-    for (const slurm::Finding &finding : findings.mid(0, 30)) {
-        using enum slurm::Severity;
-        if (finding.severity != Note)
-            marks << CodeEditor::Mark{finding.line, finding.severity == Error};
-        auto *frame = new QFrame;
-        setRole(frame, finding.severity == Error ? "bad" : finding.severity == Warning ? "caution" : "info");
-        QPushButton *jump = makeButton(tr("Line %1").arg(finding.line), finding.rule, "link");
-        connect(jump, &QPushButton::clicked, this, [this, line = finding.line] { m_editor->goToLine(line); });
-        QBoxLayout *row = makeRow(frame, {10, 3, 10, 3}, 12);
-        row->addWidget(jump, 0, Qt::AlignTop);
-        row->addWidget(makeSentences(finding.message + ' ' + finding.fix), 1);
-        m_findings->addWidget(frame);
-    }
-    m_findings->addStretch();
-    m_findingsArea->setVisible(!findings.isEmpty());
-    m_findingsArea->setFixedHeight(fontMetrics().height() * (findings.size() == 1 ? 4 : 8));
-    m_makePlain->setVisible(!m_session.file().isPlain() && !m_session.file().isPython());
-    if (!m_session.file().isPython())
-        m_editor->setMarks(marks);
+    if (m_session.file().isPython())
+        return;
+    m_findings->setFindings(m_session.findings());
+    m_makePlain->setVisible(!m_session.file().isPlain());
 }
 
 void ScriptEditor::showFailure()

@@ -4,13 +4,13 @@
 
 #include <QWidget>
 
-class QBoxLayout;
 class QPushButton;
 
 namespace kindling::gui {
 
 class Banner;
 class CodeEditor;
+class FindingsView;
 
 /// A session's file in the editor, with what is wrong with it: a batch script's findings as it is typed, and the line
 /// at which a Python script's latest run failed.
@@ -33,8 +33,7 @@ private:
     Banner *m_notice;
     QPushButton *m_restore;
     QPushButton *m_makePlain;
-    QWidget *m_findingsArea;
-    QBoxLayout *m_findings;
+    FindingsView *m_findings;
     QString m_copy;
     QString m_markedRun;
     QTimer m_typing;

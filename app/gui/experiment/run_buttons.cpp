@@ -1,5 +1,6 @@
 #include "app/gui/experiment/run_buttons.h"
 
+#include "app/gui/clusters/submit_dialog.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/experiment/data_offer.h"
@@ -16,13 +17,17 @@ RunButtons::RunButtons(WorkSession &session)
       m_submitAnyway(makeButton(tr("Preflight may be wrong. Submit it anyway"), "submitAnyway")),
       m_run(makeButton({}, "run", "primary")),
       m_runOnCluster(makeButton({}, "runOnCluster")),
+      m_review(makeButton("…", "reviewJob")),
       m_row(makeRow(nullptr))
 {
     m_run->setMinimumWidth(72);
     m_run->setToolTip(tr("Ctrl+R"));
-    m_runOnCluster->setToolTip(tr("Send it to the practice cluster (Ctrl+Shift+R)"));
+    m_runOnCluster->setToolTip(tr("Ctrl+Shift+R"));
+    m_review->setAccessibleName(tr("Look the job over before it is sent"));
+    m_review->setToolTip(m_review->accessibleName());
     m_row->addWidget(m_run);
     m_row->addWidget(m_runOnCluster);
+    m_row->addWidget(m_review);
     m_row->addStretch();
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_problem);
@@ -44,7 +49,11 @@ RunButtons::RunButtons(WorkSession &session)
     });
     connect(m_runOnCluster, &QPushButton::clicked, this, [=, this] {
         finishTyping();
-        m_session.isRunningOnCluster() ? m_session.stopOnCluster() : submit();
+        m_session.isRunningOnCluster() ? m_session.stopOnCluster() : submit(false);
+    });
+    connect(m_review, &QPushButton::clicked, this, [=, this] {
+        finishTyping();
+        submit(true);
     });
     connect(new QShortcut(tr("Ctrl+R"), this), &QShortcut::activated, m_run, &QPushButton::click);
     connect(new QShortcut(tr("Ctrl+Shift+R"), this), &QShortcut::activated, m_runOnCluster, &QPushButton::click);
@@ -62,19 +71,24 @@ void RunButtons::setPrimary(Primary primary)
     setRole(m_runOnCluster, primary == Primary::RunOnCluster ? "primary" : "");
 }
 
-void RunButtons::submit()
+void RunButtons::submit(bool askedToReview)
 {
-    if (const Result<RunRequest> request = m_session.clusterRequest())
-        m_session.runOnCluster(*request);
+    const Result<RunRequest> request = m_session.clusterRequest();
+    const Result<Site> site = request.and_then([](const RunRequest &made) { return findSite(made.place.cluster); });
+    const auto send = [this](const RunRequest &job) { m_session.runOnCluster(job); };
+    if (!site)
+        m_problem->say(Banner::Tone::Bad, site.error().text());
+    else if (site->isPractice() && !askedToReview)
+        send(*request);
     else
-        m_problem->say(Banner::Tone::Bad, request.error().text());
+        SubmitDialog::review(m_session.runs(), *request, *site, this, send);
 }
 
 void RunButtons::showState()
 {
     const std::optional<Error> problem = m_session.problem();
     const bool lacksData = problem && problem->kind == Error::Kind::MissingData;
-    const bool canStart = !lacksData;
+    const bool canStart = m_session.canStart();
     m_dataOffer->offer(lacksData ? plainText(m_session.state().settings.value("data", Json())) : QString());
     m_submitAnyway->setVisible(m_session.cluster() && m_session.cluster()->record.wasHeldBack());
     m_problem->say(Banner::Tone::Bad, problem && !lacksData ? problem->text() : QString());
@@ -84,6 +98,7 @@ void RunButtons::showState()
     m_run->setText(m_session.isRunning() ? tr("Stop") : tr("Run"));
     m_run->setEnabled(canStart || m_session.isRunning());
     m_runOnCluster->setText(m_session.isRunningOnCluster() ? tr("Cancel the job") : tr("Run on cluster"));
+    m_review->setEnabled(canStart && !m_session.isRunningOnCluster());
     m_runOnCluster->setEnabled(canStart || m_session.isRunningOnCluster());
 }
 

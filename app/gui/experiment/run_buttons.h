@@ -28,7 +28,8 @@ public:
     QBoxLayout &row() const { return *m_row; }
 
 private:
-    void submit();
+    /// A job for the practice cluster is shown first only if the user asks; any other, always.
+    void submit(bool askedToReview);
     void showState();
 
     WorkSession &m_session;
@@ -38,6 +39,7 @@ private:
     QPushButton *m_submitAnyway;
     QPushButton *m_run;
     QPushButton *m_runOnCluster;
+    QPushButton *m_review;
     QBoxLayout *m_row;
 };
 

@@ -67,7 +67,7 @@ StepView::StepView(const course::Course &course, const course::Step &step, cours
     QBoxLayout *row = makeRow(this, {}, 0);
     if (step.experiment) {
         addExperiment(*step.experiment, runs, *footerColumn);
-        auto *results = new ResultPanel;
+        auto *results = new ResultPanel(m_session->runs());
         results->follow(*m_session);
         results->tabs().setCurrentIndex(static_cast<int>(course::resultTabs().indexOf(step.experiment->tab)));
         lesson->setMinimumWidth(440);

@@ -65,15 +65,16 @@ void LogsPage::diagnoseFile(const QString &path)
     start({.logFile = path}, path);
 }
 
-void LogsPage::diagnoseText(const QString &text, const QString &name)
+void LogsPage::diagnoseText(const QString &text, const QString &name, const QString &cluster)
 {
     m_log->setText(text.right(shownBytes));
-    start({.more = text}, name);
+    start({.more = text}, name, cluster);
 }
 
-void LogsPage::start(DiagnosisRequest request, const QString &name)
+void LogsPage::start(DiagnosisRequest request, const QString &name, const QString &cluster)
 {
-    if (const Result<Site> site = findSite(Place::chosenCluster().cluster); site && !site->virtualGpus)
+    const Result<Site> site = findSite(cluster.isEmpty() ? Place::chosenCluster().cluster : cluster);
+    if (site && (!cluster.isEmpty() || !site->virtualGpus))
         request.site = *site;
     m_source->setText(name);
     m_summary->say(Banner::Tone::Info, tr("Reading…"));

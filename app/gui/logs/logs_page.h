@@ -22,10 +22,12 @@ public:
     LogsPage();
 
     void diagnoseFile(const QString &path);
-    void diagnoseText(const QString &text, const QString &name);
+
+    /// The fix is for `cluster`, or else for the one that the user's jobs go to.
+    void diagnoseText(const QString &text, const QString &name, const QString &cluster = {});
 
 private:
-    void start(DiagnosisRequest request, const QString &name);
+    void start(DiagnosisRequest request, const QString &name, const QString &cluster = {});
 
     QLabel *m_source;
     Banner *m_summary;

@@ -69,7 +69,7 @@ PlaygroundPage::PlaygroundPage(course::Progress &progress, BackgroundRuns &runs)
     leftColumn->addWidget(makeScrolling(knobs), 1);
     leftColumn->addWidget(footer);
 
-    auto *results = new ResultPanel;
+    auto *results = new ResultPanel(m_session->runs());
     results->follow(*m_session);
     results->tabs().insertTab(2, new FixesView(*m_session), tr("Fixes"));
     results->tabs().insertTab(4, new PrecisionView(*m_session, runs), tr("Precision"));

@@ -1,6 +1,7 @@
 #include "app/gui/results/result_panel.h"
 
 #include "app/core/live/experiment_session.h"
+#include "app/core/runs/advice.h"
 #include "app/core/runs/summary.h"
 #include "app/gui/charts/capacity_bar.h"
 #include "app/gui/charts/chart_widget.h"
@@ -42,8 +43,8 @@ void setOptionalSpec(ChartWidget *chart, const ChartSpec &spec)
 
 } // namespace
 
-ResultPanel::ResultPanel()
-    : m_statuses{new RunStatus("firstStatus"), new RunStatus("secondStatus")},
+ResultPanel::ResultPanel(BackgroundRuns &runs)
+    : m_statuses{new RunStatus("firstStatus", runs), new RunStatus("secondStatus", runs)},
       m_tabs(new QTabWidget),
       m_memoryText(makeLabel()),
       m_capacity(new CapacityBar),
@@ -139,7 +140,9 @@ void ResultPanel::refresh()
     }
     const RunSnapshot *leading = runs.value(0);
 
-    describeEach(m_memoryText, runs, summary::memory);
+    describeEach(m_memoryText, runs, [](const RunRecord &record) {
+        return (summary::memory(record) + ' ' + advice::predictionAgainstMeasurement(record)).trimmed();
+    });
     m_capacity->setRun(leading ? leading->record.run : Run());
     m_memoryInStep->setSpec(charts::memoryInStep(leading));
     setOptionalSpec(m_memoryOverRun, leading && leading->isPrediction ? ChartSpec() : charts::memoryOverRun(runs));
@@ -149,7 +152,9 @@ void ResultPanel::refresh()
                               ? tr("What each layer held at the peak. Click a heading to sort.")
                               : tr("Run an experiment here to see what each layer holds at the peak."));
 
-    describeEach(m_speedText, runs, summary::speed);
+    describeEach(m_speedText, runs, [](const RunRecord &record) {
+        return (summary::speed(record) + ' ' + advice::gpuUse(record)).trimmed();
+    });
     m_speed->setSpec(charts::speed(runs));
     m_loss->setSpec(charts::loss(runs));
     setOptionalSpec(m_scale, charts::gradientScale(runs));

@@ -8,6 +8,7 @@ class QLabel;
 class QTabWidget;
 
 namespace kindling {
+class BackgroundRuns;
 class ExperimentSession;
 class WorkSession;
 } // namespace kindling
@@ -29,7 +30,7 @@ class ResultPanel final : public QWidget
     Q_OBJECT
 
 public:
-    ResultPanel();
+    explicit ResultPanel(BackgroundRuns &runs);
 
     /// Either may be null.
     void setRuns(const RunSnapshot *first, const RunSnapshot *second);

@@ -1,5 +1,6 @@
 #include "app/gui/results/run_status.h"
 
+#include "app/core/runs/advice.h"
 #include "app/core/runs/summary.h"
 #include "app/gui/controls/widgets.h"
 
@@ -23,13 +24,18 @@ QString detailOf(const RunSnapshot &snapshot)
         sentences << *record.activity;
     if (record.run.ranOutOfGpuMemory() && record.run.message && !snapshot.isPrediction && !record.wasHeldBack())
         sentences << qt(*record.run.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep);
-    return sentences.join(' ');
+    sentences << advice::nextTime(record) << summary::outputsLeft(record);
+    return sentences.join(' ').simplified();
 }
 
 } // namespace
 
-RunStatus::RunStatus(const QString &objectName)
-    : m_headline(makeLabel({}, "heading")), m_detail(makeLabel()), m_progress(new QProgressBar)
+RunStatus::RunStatus(const QString &objectName, BackgroundRuns &runs)
+    : m_headline(makeLabel({}, "heading")),
+      m_detail(makeLabel()),
+      m_progress(new QProgressBar),
+      m_fetchRest(makeButton(tr("Fetch them"), "fetchRest", "link")),
+      m_lookAgain(makeButton(tr("Look for the job again"), "lookAgain", "link"))
 {
     setObjectName(objectName);
     m_progress->setTextVisible(false);
@@ -37,6 +43,10 @@ RunStatus::RunStatus(const QString &objectName)
     column->addWidget(m_headline);
     column->addWidget(m_detail);
     column->addWidget(m_progress);
+    column->addWidget(m_fetchRest, 0, Qt::AlignLeft);
+    column->addWidget(m_lookAgain, 0, Qt::AlignLeft);
+    connect(m_fetchRest, &QPushButton::clicked, this, [this, &runs] { runs.fetchAllOutputs(m_runId); });
+    connect(m_lookAgain, &QPushButton::clicked, this, [this, &runs] { runs.collect(m_runId); });
     hide();
 }
 
@@ -54,6 +64,9 @@ void RunStatus::setRun(const RunSnapshot *run)
     m_detail->setText(detailOf(*run));
     m_detail->setVisible(!m_detail->text().isEmpty());
 
+    m_runId = run->record.id;
+    m_fetchRest->setVisible(run->record.outputsLeft && !state.isActive());
+    m_lookAgain->setVisible(run->record.needsCollecting() && !state.isActive());
     m_progress->setVisible(state.isActive());
     m_progress->setMaximum(state.steps > 0 ? static_cast<int>(state.totalSteps.value_or(0)) : 0);
     m_progress->setValue(static_cast<int>(state.steps));

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "app/core/live/background_runs.h"
 #include "app/core/runs/run_feed.h"
 
 #include <QFrame>
 
 class QLabel;
 class QProgressBar;
+class QPushButton;
 
 namespace kindling::gui {
 
@@ -15,7 +17,7 @@ class RunStatus final : public QFrame
     Q_OBJECT
 
 public:
-    explicit RunStatus(const QString &objectName);
+    RunStatus(const QString &objectName, BackgroundRuns &runs);
 
     /// Hides itself for no run.
     void setRun(const RunSnapshot *run);
@@ -25,6 +27,9 @@ private:
     QLabel *m_headline;
     QLabel *m_detail;
     QProgressBar *m_progress;
+    QPushButton *m_fetchRest;
+    QPushButton *m_lookAgain;
+    QString m_runId;
 };
 
 } // namespace kindling::gui

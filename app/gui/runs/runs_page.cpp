@@ -27,7 +27,8 @@ Result<JobFiles> codeOf(const RunSnapshot *run)
     if (!run || !run->record.experiment)
         return fail(Error::Kind::NotFound,
                     run ? RunsPage::tr("A copy of this run's script is in its folder.") : QString());
-    KINDLING_ASSIGN(const Site site, findSite(Place::practice().cluster));
+    KINDLING_ASSIGN(const Site site,
+                    findSite(run->record.isOnCluster() ? run->record.cluster() : Place::chosenCluster().cluster));
     return JobFiles::render(*run->record.experiment, site, run->record.resources.value_or(slurm::Resources()));
 }
 
@@ -40,7 +41,7 @@ RunsPage::RunsPage(BackgroundRuns &runs)
       m_list(new QTreeWidget),
       m_stopOrResume(makeButton({}, "stopOrResume")),
       m_openFolder(makeButton(tr("Open its folder"), "openFolder")),
-      m_results(new ResultPanel)
+      m_results(new ResultPanel(runs))
 {
     setObjectName("runsPage");
     setRole(this, "page");
@@ -82,6 +83,12 @@ RunsPage::RunsPage(BackgroundRuns &runs)
     showSelection();
 }
 
+void RunsPage::select(const QString &runId)
+{
+    m_wanted = runId;
+    reload();
+}
+
 void RunsPage::showEvent(QShowEvent * /*event*/)
 {
     reload();
@@ -117,6 +124,10 @@ void RunsPage::showListing(const runStore::Listing &listing)
         item->setToolTip(0, record.id);
         for (const auto &[column, text] : cellsFor(record) | std::views::enumerate)
             item->setText(static_cast<int>(column), text);
+        if (record.id == m_wanted) {
+            m_list->setCurrentItem(item);
+            m_wanted.clear();
+        }
     }
     if (!m_list->currentItem())
         m_list->setCurrentItem(m_list->topLevelItem(0));

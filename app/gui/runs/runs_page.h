@@ -23,6 +23,9 @@ class RunsPage final : public QWidget
 public:
     explicit RunsPage(BackgroundRuns &runs);
 
+    /// As soon as it is listed.
+    void select(const QString &runId);
+
 protected:
     void showEvent(QShowEvent *event) override;
 
@@ -42,6 +45,7 @@ private:
     ResultPanel *m_results;
     std::array<RunWatcher, 2> m_watchers;
     LatestTask m_listing;
+    QString m_wanted;
 };
 
 } // namespace kindling::gui

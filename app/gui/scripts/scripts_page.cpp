@@ -136,7 +136,7 @@ QWidget *ScriptsPage::makeWorkspace()
 {
     m_editor = new ScriptEditor(*m_session);
     auto *buttons = new RunButtons(*m_session);
-    auto *results = new ResultPanel;
+    auto *results = new ResultPanel(m_session->runs());
     results->follow(*m_session);
 
     QBoxLayout *left = makeColumn(nullptr, {18, 12, 14, 14});

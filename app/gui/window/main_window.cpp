@@ -1,5 +1,7 @@
 #include "app/gui/window/main_window.h"
 
+#include "app/gui/clusters/clusters_page.h"
+#include "app/gui/clusters/login_dialogs.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/links.h"
 #include "app/gui/controls/widgets.h"
@@ -21,7 +23,7 @@
 
 namespace kindling::gui {
 
-MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.json"))
+MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.json")), m_runs(makeLoginDialogs(this))
 {
     Theme::instance(); // sets the style, before any widget takes the old one
     setWindowTitle("Kindling");
@@ -39,6 +41,7 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
                             {{"playground", tr("Playground")},
                              {"scripts", tr("My scripts")},
                              {"runs", tr("Runs")},
+                             {"clusters", tr("Clusters")},
                              {"logs", tr("Diagnose a log")}});
     m_lessons = new LessonPage(m_course, m_progress, m_runs);
     m_pages = new QStackedWidget;
@@ -107,7 +110,9 @@ void MainWindow::followLink(const QUrl &link)
     QMetaObject::invokeMethod(
         this,
         [this, link] {
-            if (!link.hasFragment())
+            if (link.hasQuery())
+                visit<RunsPage>("runs").select(link.query());
+            else if (!link.hasFragment())
                 go(link.path());
             else
                 visit<ScriptsPage>("scripts").open(link.path(), link.fragment().toInt());
@@ -140,6 +145,14 @@ QWidget *MainWindow::makePage(const QString &destination)
         return reporting(new ScriptsPage(m_progress, m_runs));
     if (destination == "runs")
         return new RunsPage(m_runs);
+    if (destination == "clusters") {
+        auto *page = new ClustersPage(m_runs);
+        connect(page, &ClustersPage::logFetched, this,
+                [this](const QString &log, const QString &title, const QString &cluster) {
+                    visit<LogsPage>("logs").diagnoseText(log, title, cluster);
+                });
+        return page;
+    }
     return destination == "logs" ? new LogsPage : nullptr;
 }
 

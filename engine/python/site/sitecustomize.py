@@ -1,6 +1,7 @@
 """With this folder on PYTHONPATH, every Python that a script starts has the same GPU, and the same confinement."""
 
 import os
+import sys
 
 if os.environ.get("KINDLING_VIRTUAL_GPU_LIBRARY"):
     import kindling_vgpu
@@ -11,3 +12,14 @@ if os.environ.get("KINDLING_PREFLIGHT_SCRATCH"):
     import kindling_preflight.confinement
 
     kindling_preflight.confinement.confine(os.environ["KINDLING_PREFLIGHT_SCRATCH"])
+
+# In a job, the probe is a sitecustomize too, which this one hides once the pytorch module is loaded.
+if os.environ.get("KINDLING_TRACE") and not hasattr(sys, "kindling_customized"):
+    import importlib.util
+    from pathlib import Path
+
+    vars(sys)["kindling_customized"] = True
+    probe = Path(os.environ["KINDLING_TRACE"]).with_name("python") / "sitecustomize.py"
+    spec = importlib.util.spec_from_file_location("sitecustomize", probe)
+    if spec and spec.loader:
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))

@@ -53,6 +53,21 @@ def _join(original: Callable[..., None], backend: str | None = None, *args: Any,
     return original("alone", rank=0, world_size=1, store=torch._C._distributed_c10d.HashStore())
 
 
+class _SilentLogger:
+    def __init__(self, logger: object) -> None:
+        self._logger = logger  # the reducer still refers to it
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *_: None
+
+
+def _without_timing(original: Callable[..., None], model: Any, *args: Any, **kwargs: Any) -> None:
+    """Its logger wants a timer that only a CUDA build has."""
+    original(model, *args, **kwargs)
+    model.logger = _SilentLogger(model.logger)
+
+
 def install() -> None:
+    wrap(torch.nn.parallel.DistributedDataParallel, "__init__", _without_timing)
     wrap(distributed, "init_process_group", _join)
     vars(distributed).update(is_nccl_available=lambda: True)

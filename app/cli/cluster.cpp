@@ -1,0 +1,193 @@
+#include "app/cli/explaining.h"
+#include "app/cli/resource_options.h"
+#include "app/cli/terminal_prompter.h"
+#include "app/core/clusters/cluster_list.h"
+#include "app/core/clusters/cluster_view.h"
+#include "app/core/clusters/connection_test.h"
+#include "app/core/clusters/environment.h"
+#include "base/yaml_fields.h"
+
+namespace kindling::cli {
+namespace {
+
+Json describe(const Site &site)
+{
+    return {{"name", site.id},
+            {"title", site.name},
+            {"host", site.login.host},
+            {"user", site.login.user},
+            {"partition", site.partition},
+            {"file", site.id == "practice" ? shippedSiteFile(site.id) : addedClusterFile(site.id)}};
+}
+
+Result<Exit> add(const Invocation &invocation)
+{
+    clusterList::Addition addition{.name = invocation.value("NAME"),
+                                   .site = invocation.value("--site"),
+                                   .login = {.host = invocation.value("--host"),
+                                             .user = invocation.value("--user"),
+                                             .identityFile = invocation.value("--identity"),
+                                             .jump = invocation.given["--jump"],
+                                             .fingerprints = invocation.given["--fingerprint"]},
+                                   .account = invocation.value("--account"),
+                                   .partition = invocation.value("--partition")};
+    if (invocation.has("--port")) {
+        KINDLING_ASSIGN(addition.login.port,
+                        YamlNode::fromText(invocation.value("--port"), "--port", {}).integer(1, 65'535));
+    }
+    KINDLING_ASSIGN(const Site site, clusterList::add(addition));
+    invocation.output.result(describe(site),
+                             Tr::tr("Added %1, as %2\nIts jobs begin with:\n    %3\nNext: kindling cluster test %4")
+                                 .arg(site.name, addedClusterFile(site.id), site.setup.join("\n    "), site.id));
+    return Exit::Success;
+}
+
+Result<Exit> list(const Invocation &invocation)
+{
+    Json clusters = Json::array();
+    QList<QStringList> rows{{Tr::tr("NAME"), Tr::tr("HOST"), Tr::tr("PARTITION"), Tr::tr("PYTORCH")}};
+    for (const QString &name : clusterList::names()) {
+        const Result<Site> site = clusterList::find(name);
+        if (!site) {
+            Output::remark(site.error().text());
+            continue;
+        }
+        clusters.push_back(describe(*site));
+        rows << QStringList{name, site->isPractice() ? Tr::tr("this computer") : site->login.host, site->partition,
+                            site->pytorch.version};
+    }
+    invocation.output.result({{"clusters", clusters}, {"sites", shippedSiteIds()}},
+                             table(rows) + "\n\n"
+                                 + Tr::tr("Sites to add one from: %1.").arg(shippedSiteIds().join(", ")));
+    return Exit::Success;
+}
+
+Result<Exit> remove(const Invocation &invocation)
+{
+    KINDLING_TRY(clusterList::remove(invocation.value("NAME")));
+    invocation.output.result({{"removed", invocation.value("NAME")}},
+                             Tr::tr("Removed. Its runs, and its files on the cluster, are kept."));
+    return Exit::Success;
+}
+
+Result<Exit> test(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Site site, clusterList::find(invocation.value("NAME")));
+    Workbench workbench(terminalPrompter());
+    QSet<QString> shown;
+    const auto show = [&](const Checklist &checks) {
+        for (const Check &check : checks) {
+            const QStringList marks{"", "..", "ok", "FAILED", "--"};
+            const QString line = marks[std::to_underlying(check.state)].leftJustified(7) + check.title
+                                 + (check.detail.isEmpty() ? QString() : ": " + check.detail)
+                                 + (check.fix.isEmpty() ? QString() : "\n       " + check.fix);
+            const bool worthALine =
+                check.state > Check::State::Running || (check.id == "job" && !check.detail.isEmpty());
+            if (worthALine && !shown.contains(line))
+                invocation.output.log((line + '\n').toUtf8());
+            shown << line;
+        }
+    };
+    const Checklist checks = testConnection(workbench, site.id, show, invocation.interrupt);
+    invocation.output.result({{"name", site.id}, {"passed", allPassed(checks)}, {"checks", checks}},
+                             allPassed(checks) ? Tr::tr("It is ready: --on cluster:%1").arg(site.id)
+                                               : Tr::tr("It is not ready yet."));
+    return allPassed(checks) ? Exit::Success : Exit::Failure;
+}
+
+Result<Exit> setUp(const Invocation &invocation)
+{
+    EnvironmentRequest request{.existing = invocation.value("--existing"),
+                               .modules = invocation.given["--module"],
+                               .packages = invocation.given["--package"],
+                               .storage = invocation.value("--storage"),
+                               .dataSets = invocation.given["--data"],
+                               .weights = invocation.given["--weights"]};
+    if (invocation.has("--recipe"))
+        KINDLING_TRY(readYaml(YamlNode::fromText(invocation.value("--recipe"), "--recipe", {}), request.recipe));
+    Workbench workbench(terminalPrompter());
+    const auto print = [&](const QString &text) { invocation.output.log(text.toUtf8()); };
+    KINDLING_ASSIGN(const EnvironmentPlan done, setUpEnvironment(workbench.clusters(), invocation.value("NAME"),
+                                                                 request, print, invocation.interrupt));
+    invocation.output.result({{"name", done.site.id},
+                              {"pytorch", done.site.pytorch},
+                              {"setup", done.site.setup},
+                              {"constraint", done.site.constraint},
+                              {"notes", done.notes}},
+                             done.describeSuccess());
+    return Exit::Success;
+}
+
+Result<Exit> status(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Site site, clusterList::find(invocation.value("NAME")));
+    Workbench workbench(terminalPrompter());
+    KINDLING_ASSIGN(const auto cluster, workbench.clusters().open(site, Output::remark, invocation.interrupt));
+    KINDLING_ASSIGN(const QList<slurm::GpuSupply> supply, gpuSupply(*cluster, site, invocation.interrupt));
+    KINDLING_ASSIGN(const QList<slurm::JobState> jobs, recentJobs(*cluster, invocation.interrupt));
+
+    QList<QStringList> gpuRows{{Tr::tr("GPU"), Tr::tr("FREE"), Tr::tr("OF"), Tr::tr("JOBS WAITING")}};
+    for (const slurm::GpuSupply &gpus : supply)
+        gpuRows << QStringList{gpus.type.isEmpty() ? QString("gpu") : gpus.type, QString::number(gpus.free),
+                               QString::number(gpus.total), QString::number(gpus.waiting)};
+    QList<QStringList> jobRows{{Tr::tr("JOB"), Tr::tr("NAME"), Tr::tr("STATE")}};
+    for (const slurm::JobState &job : jobs)
+        jobRows << QStringList{job.id, job.name.simplified(), job.describe()};
+    invocation.output.result({{"gpus", supply}, {"jobs", jobs}},
+                             table(gpuRows) + "\n\n"
+                                 + (jobs.isEmpty() ? Tr::tr("You have no jobs there.") : table(jobRows)));
+    return Exit::Success;
+}
+
+Result<Exit> diagnoseJob(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Site site, clusterList::find(invocation.value("NAME")));
+    Workbench workbench(terminalPrompter());
+    KINDLING_ASSIGN(const auto cluster, workbench.clusters().open(site, Output::remark, invocation.interrupt));
+    KINDLING_ASSIGN(const QString log, fetchJobLog(*cluster, invocation.value("JOB"), invocation.interrupt));
+    KINDLING_ASSIGN(const Diagnosis diagnosis, diagnose({.more = log, .site = site}));
+    return report(diagnosis, invocation.output);
+}
+
+} // namespace
+
+Subcommand clusterCommand()
+{
+    using enum Argument::Use;
+    const Argument name{"NAME", Required, {}, Tr::tr("From `kindling cluster list`")};
+    const QList<Argument> adding{
+        {"NAME", Required, {}, Tr::tr("What to call it, or the path of a profile")},
+        {"--site", Optional, "SITE", Tr::tr("A site's id, or the path of a profile, to start from")},
+        {"--host", Optional, "HOST", Tr::tr("[USER@]HOST[:PORT], or an alias from ~/.ssh/config")},
+        {"--user", Optional, "USER", Tr::tr("Your user name there")},
+        {"--port", Optional, "PORT", {}},
+        {"--jump", Repeated, "HOST", Tr::tr("A jump host, as [USER@]HOST[:PORT], or none")},
+        {"--identity", Optional, "FILE", Tr::tr("A private key")},
+        {"--fingerprint", Repeated, "SHA256:...", Tr::tr("A host key to trust without asking")},
+        {"--account", Optional, "ACCOUNT", {}},
+        {"--partition", Optional, "PARTITION", {}}};
+    const QList<Argument> settingUp{
+        name,
+        {"--recipe", Optional, "KIND", Tr::tr("module, venv, conda or uv. By default the site's")},
+        {"--existing", Optional, "FOLDER", Tr::tr("An environment on the cluster, to use as it is")},
+        {"--module", Repeated, "MODULE", Tr::tr("PyTorch's module, or the one that brings the recipe's tool")},
+        {"--package", Repeated, "NAME", Tr::tr("Something more to install")},
+        {"--storage", Optional, "FOLDER", Tr::tr("Storage there that lasts, for the environment, caches and runs")},
+        {"--data", Repeated, "NAME",
+         Tr::tr("A data set to put there: one of Kindling's, or torchvision's, such as MNIST")},
+        {"--weights", Repeated, "MODEL", Tr::tr("Pretrained weights to put there, such as resnet50, or OWNER/NAME")}};
+    return {.name = "cluster",
+            .help = Tr::tr("Your clusters"),
+            .subcommands = {{"add", Tr::tr("Add a cluster"), adding, add},
+                            {"test", Tr::tr("Log in, look around, and run a small job on a GPU"), {name}, test},
+                            {"setup", Tr::tr("Get PyTorch and data ready there"), settingUp, setUp},
+                            {"status", Tr::tr("Show its free GPUs, and all your jobs"), {name}, status},
+                            {"diagnose",
+                             Tr::tr("Say why any job of yours there failed"),
+                             {name, {"JOB", Required, {}, Tr::tr("Slurm's id")}},
+                             diagnoseJob},
+                            {"list", Tr::tr("List your clusters"), {}, list},
+                            {"remove", Tr::tr("Forget a cluster"), {name}, remove}}};
+}
+
+} // namespace kindling::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "remote/ssh/prompter.h"
+
+#include <memory>
+
+namespace kindling::cli {
+
+/// Asks on the terminal itself, so that pipes carry no secret. Where there is none, it uses the program that
+/// SSH_ASKPASS names, as ssh does.
+std::shared_ptr<ssh::Prompter> terminalPrompter();
+
+/// False if there is no terminal to ask on.
+bool confirm(const QString &question, const std::stop_token &stop);
+
+} // namespace kindling::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "remote/sites/site.h"
+
+/// The clusters that the user has added. Each is one profile, which can be edited and handed to others.
+namespace kindling::clusterList {
+
+struct Addition
+{
+    QString name;
+    QString site; ///< an id or a profile's path; by default the site of that name, or else the generic one
+    SiteLogin login;
+    QString account;
+    QString partition;
+};
+
+/// What the addition leaves empty comes from its site. Nothing is logged in to.
+Result<Site> add(const Addition &addition);
+
+/// Refuses while one of its runs has yet to be collected. Nothing on the cluster is touched.
+Result<> remove(const QString &name);
+
+/// One of the user's, or the practice cluster.
+Result<Site> find(const QString &name);
+QStringList names();
+
+/// Makes a change to a cluster's profile, as it is on the disk now. The practice cluster's own is never changed.
+Result<Site> update(const QString &name, const std::function<void(Site &)> &change);
+
+} // namespace kindling::clusterList

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/core/work/clusters.h"
+#include "app/core/work/recorder.h"
+#include "remote/jobs/job_folder.h"
+
+namespace kindling {
+
+/// A run, and a login to its cluster. Each stage below can be begun again on a new login, in any process, from what
+/// the run's folder holds.
+struct ClusterJob
+{
+    Recorder &recorder;
+    const Site &site;
+    Cluster &cluster;
+    JobFolder remote;
+    std::stop_token stop;
+
+    RunRecord &record() const { return recorder.record(); }
+    const RunFolder &folder() const { return recorder.folder(); }
+    ssh::Connection &connection() const { return *cluster.connection; }
+    Scheduler &scheduler() const { return *cluster.scheduler; }
+
+    /// Shows `verb`, such as "Sending the files", with how far it has come.
+    TransferProgress progress(Status status, const QString &verb) const;
+
+    /// Fails, with kind Interrupted, if it is told to stop first.
+    Result<> pause(std::chrono::milliseconds duration) const;
+};
+
+/// Before any login: how the run ends, if lint or a dry run shows that it would fail.
+Result<std::optional<FinishedEvent>> holdBackIfDoomed(Recorder &recorder, const Site &site,
+                                                      const std::stop_token &stop);
+
+/// Sees to it that there is exactly one job. Otherwise it says how the run ends: refused, or cancelled.
+Result<std::optional<FinishedEvent>> ensureSubmitted(const ClusterJob &job);
+
+/// Copies the logs and events as they grow, until the last job has ended. Returns how that ended.
+Result<FinishedEvent> followToEnd(const ClusterJob &job);
+
+/// Large outputs are left there, and noted in the record, unless that asks for all.
+Result<> collectOutputs(const ClusterJob &job);
+
+} // namespace kindling

@@ -1,0 +1,227 @@
+#include "app/core/work/job_plan.h"
+
+#include "app/core/render/train_script.h"
+#include "app/core/work/project.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/programs.h"
+#include "base/templates.h"
+#include "base/units.h"
+#include "protocol/card.h"
+#include "remote/jobs/outputs.h"
+#include "remote/sites/job_script.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace kindling {
+namespace {
+
+class Planner
+{
+public:
+    Planner(const RunRecord &record, const Site &site)
+        : m_record(record), m_site(site), m_asked(record.resources.value_or(slurm::Resources()))
+    {
+        m_plan.folder = jobFolderOf(record, site);
+    }
+
+    Result<JobPlan> plan(const QByteArray &source)
+    {
+        KINDLING_TRY(m_record.experiment ? addExperiment(*m_record.experiment) : addScript(source));
+        if (m_record.batchScript)
+            m_plan.batchScript = m_record.batchScript->toUtf8();
+        if (!m_record.remoteFolder || !m_record.isBatchScript || m_record.batchScript)
+            m_plan.parcel.written[m_plan.batchScriptName] = m_plan.batchScript;
+        m_plan.isArray = slurm::BatchScript::parse(decodeText(m_plan.batchScript)).find("array").has_value();
+
+        // What sbatch would refuse outright is given to it as it is, so that it says so in its own words.
+        const bool runnable = m_plan.batchScript.startsWith("#!") && !m_plan.batchScript.contains("\r\n");
+        m_plan.submitted = runnable ? m_plan.folder.state() + "/wrapper.sh" : batchScriptWord();
+        KINDLING_ASSIGN(m_plan.parcel.written[".kindling/python/sitecustomize.py"],
+                        readFile(installation::pythonFile("kindling_probe.py")));
+        KINDLING_ASSIGN(const QString wrapper, renderWrapper());
+        m_plan.parcel.written[".kindling/wrapper.sh"] = wrapper.toUtf8();
+        return m_plan;
+    }
+
+private:
+    Result<> addExperiment(const Experiment &experiment)
+    {
+        KINDLING_ASSIGN(m_plan.trainScript, renderTrainScript(experiment, {.stopAfter = m_record.stopAfter,
+                                                                           .resumes = m_record.jobId.has_value(),
+                                                                           .heedsWarning = m_asked.maxJobs > 1}));
+        m_plan.parcel.written["train.py"] = m_plan.trainScript.toUtf8();
+        JobDescription job{.name = qt(nameOf(experiment.model)), .resources = m_asked, .pythonArguments = {"train.py"}};
+        if (experiment.needsDataFiles())
+            job.environment["DATA_DIR"] = dataFolderOf(m_site);
+        return addBatchScript(job);
+    }
+
+    Result<> addScript(const QByteArray &source)
+    {
+        QString name = m_record.script.value_or("");
+        if (!m_record.remoteFolder) {
+            KINDLING_ASSIGN(const Project project, Project::gather(name, m_record.project));
+            std::tie(m_plan.parcel, m_plan.onlyCode, name) =
+                std::tie(project.parcel, project.onlyCode, project.scriptName);
+            m_plan.parcel.files.remove(name);
+            m_plan.parcel.written[name] = source;
+        }
+        if (!m_record.isBatchScript)
+            return addBatchScript({.name = QFileInfo(name).completeBaseName(),
+                                   .resources = m_asked,
+                                   .pythonArguments = QStringList{name} + m_record.arguments});
+        m_plan.batchScriptName = m_record.remoteFolder && m_record.batchScript ? QFileInfo(name).fileName() : name;
+        m_plan.batchScript = source;
+        return {};
+    }
+
+    Result<> addBatchScript(const JobDescription &job)
+    {
+        KINDLING_ASSIGN(const QString text, renderJobScript(m_site, job));
+        m_plan.batchScriptName =
+            m_plan.parcel.files.contains("job.sh") ? QString("kindling-job.sh") : QString("job.sh");
+        m_plan.batchScript = text.toUtf8();
+        return {};
+    }
+
+    QString batchScriptWord() const
+    {
+        const bool sent = m_plan.parcel.written.contains(m_plan.batchScriptName);
+        return m_plan.batchScriptName.startsWith('/')
+                   ? shellQuote(m_plan.batchScriptName)
+                   : (sent ? m_plan.folder.folder : m_plan.folder.work) + '/' + shellQuote(m_plan.batchScriptName);
+    }
+
+    /// The script's own lines, as far as sbatch would read them, between what they may override and what overrides
+    /// them.
+    QStringList wrapperDirectives(const QString &text, const slurm::BatchScript &script) const
+    {
+        QStringList before{"--job-name=" + slurm::directiveQuote(QFileInfo(m_plan.batchScriptName).fileName()),
+                           "--open-mode=append"};
+        if (!m_site.account.isEmpty())
+            before << "--account=" + slurm::directiveQuote(m_site.account);
+        if (!m_site.reservation.isEmpty())
+            before << "--reservation=" + slurm::directiveQuote(m_site.reservation);
+        QStringList after = m_record.isBatchScript ? directivesFor(m_site, m_asked) : QStringList();
+        if (m_asked.maxJobs > 1) {
+            const QStringList wanted =
+                continuationDirectives(m_asked.time.value_or(script.find("time").value_or(slurm::Directive()).value));
+            (script.find("signal").value_or(slurm::Directive()).value.startsWith("B:") ? before : after) << wanted;
+        }
+
+        QStringList lines = before.replaceInStrings(QRegularExpression("^-"), "#SBATCH -");
+        for (const QString &line : text.split('\n')) {
+            if (line.startsWith("#SBATCH"))
+                lines << line;
+            else if (!line.trimmed().isEmpty() && !line.trimmed().startsWith('#'))
+                break;
+        }
+        return lines + after.replaceInStrings(QRegularExpression("^-"), "#SBATCH -");
+    }
+
+    Result<QString> renderWrapper() const
+    {
+        const QString text = decodeText(m_plan.batchScript);
+        const slurm::BatchScript script = slurm::BatchScript::parse(text);
+        const bool takesSignalsItself =
+            std::ranges::any_of(script.shell.commands, [](const slurm::ShellCommand &command) {
+                return (command.program() == "trap" && command.text().contains("USR"));
+            });
+
+        // The kernel would do the same with its #! line, if the file were executable.
+        const QString interpreter = script.shebang.mid(2).simplified();
+        QStringList command{shellQuote(interpreter.section(' ', 0, 0))};
+        if (interpreter.contains(' '))
+            command << shellQuote(interpreter.section(' ', 1));
+        command << batchScriptWord();
+        if (m_record.isBatchScript)
+            std::ranges::transform(m_record.arguments, std::back_inserter(command), shellQuote);
+
+        Json gpuOptions = m_record.dry ? Json{{"dry", true}} : Json();
+        if (m_record.experiment && m_record.experiment->otherProcessMib > 0)
+            gpuOptions["other_process_bytes"] = m_record.experiment->otherProcessMib * mebibyte;
+        Json environment{{"PYTHONUNBUFFERED", "1"}};
+        if (!gpuOptions.is_null())
+            environment["KINDLING_VIRTUAL_GPU_OPTIONS"] = shellQuote(qt(toText(gpuOptions)));
+
+        return renderTemplate(
+            installation::resource("jobs/wrapper.sh.j2"),
+            {{"title", m_plan.batchScriptName.simplified()},
+             {"directives", wrapperDirectives(text, script)},
+             {"state", m_plan.folder.state()},
+             {"environment", environment},
+             {"command", command.join(' ')},
+             {"list_outputs", "cd " + m_plan.folder.work + " && " + outputs::findCommand("\"$state\"")},
+             {"max_jobs", m_asked.maxJobs.value_or(1)},
+             {"checkpoints", m_record.checkpointFolder ? pathWord(*m_record.checkpointFolder) : QString(".")},
+             {"signals_python", !takesSignalsItself}});
+    }
+
+    const RunRecord &m_record;
+    const Site &m_site;
+    slurm::Resources m_asked;
+    JobPlan m_plan;
+};
+
+} // namespace
+
+Result<JobPlan> JobPlan::make(const RunRecord &record, const Site &site, const QByteArray &source)
+{
+    return Planner(record, site).plan(source);
+}
+
+Result<JobPlan> JobPlan::preview(const RunRequest &request)
+{
+    if (request.place.kind != Place::Kind::Cluster || (request.remoteFolder && request.isBatchScript))
+        return fail(Error::Kind::Usage,
+                    Tr::tr("There is a batch script to show only for work that is sent to a cluster."));
+    KINDLING_ASSIGN(const Site site, findSite(request.place.cluster));
+    KINDLING_ASSIGN(const QByteArray source,
+                    request.script && !request.remoteFolder ? readFile(*request.script) : QByteArray());
+    return make(request.toRecord(), site, source);
+}
+
+slurm::Findings JobPlan::lint(const RunRecord &record, const Site &site) const
+{
+    slurm::Destination destination = site.destination();
+    if (!site.account.isEmpty())
+        destination.rules.required.erase("account"); // the wrapper adds it
+    destination.hasFolder = [&](const QString &name) {
+        const bool seen = !record.remoteFolder && QDir::isRelativePath(name) && !name.contains('%');
+        return seen ? std::optional(parcel.folders.contains(QDir::cleanPath(name))) : std::nullopt;
+    };
+    return slurm::lint(batchScript, destination);
+}
+
+QString JobPlan::describeSize() const
+{
+    QString text = Tr::tr("Sending %1 files, %2.").arg(formatCount(parcel.count()), formatBytes(parcel.bytes()));
+    if (onlyCode)
+        text += ' ' + Tr::tr("Of the script's folder, only the code goes: name it as the project to send it all.");
+    return text;
+}
+
+JobFolder jobFolderOf(const RunRecord &record, const Site &site)
+{
+    const QString storage = record.submission.storage.isEmpty() ? site.storage : record.submission.storage;
+    const QString folder = storageWord(storage) + "/runs/" + shellQuote(record.id);
+    return {folder, record.remoteFolder ? pathWord(*record.remoteFolder) : folder};
+}
+
+Result<> sendDataSet(ssh::Connection &connection, const Site &site, const DataSet &set,
+                     const TransferProgress &progress, const std::stop_token &stop)
+{
+    Parcel parcel;
+    for (const QString &name : set.fileNames())
+        parcel.files[name] = set.folder() + '/' + name;
+    return sendMissing(connection, dataFolderOf(site) + '/' + shellQuote(set.id), parcel, progress, stop);
+}
+
+QString dataFolderOf(const Site &site)
+{
+    return site.dataFolder.isEmpty() ? storageWord(site.storage) + "/data" : storageWord(site.dataFolder);
+}
+
+} // namespace kindling

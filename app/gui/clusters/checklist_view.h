@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/core/live/cluster_session.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// The connection test, a line for each check.
+class ChecklistView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ChecklistView(ClusterSession &session);
+
+private:
+    void showChecks();
+
+    ClusterSession &m_session;
+    QPushButton *m_start;
+    Banner *m_verdict;
+    QBoxLayout *m_lines;
+};
+
+} // namespace kindling::gui

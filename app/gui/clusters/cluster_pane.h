@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/core/live/cluster_session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QTabWidget;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// One cluster: its profile, and a tab for each thing that is done with it.
+class ClusterPane final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ClusterPane(BackgroundRuns &runs, const QString &name);
+
+    ClusterSession &session() const { return *m_session; }
+    void test();
+
+signals:
+    /// It has been chosen for jobs, or removed.
+    void listChanged();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void showProfile();
+    void choose();
+    void remove();
+
+    ClusterSession *m_session;
+    QLabel *m_title;
+    QLabel *m_facts;
+    QPushButton *m_choose;
+    QPushButton *m_remove;
+    Banner *m_problem;
+    QTabWidget *m_tabs;
+    QWidget *m_testTab;
+};
+
+} // namespace kindling::gui

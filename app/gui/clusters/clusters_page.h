@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/core/live/background_runs.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTreeWidget;
+
+namespace kindling::gui {
+
+class ClusterPane;
+
+/// The user's clusters, of which one is shown.
+class ClustersPage final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ClustersPage(BackgroundRuns &runs);
+
+signals:
+    void logFetched(const QString &log, const QString &title, const QString &cluster);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void add();
+    void reload(const QString &wanted);
+    ClusterPane &paneFor(const QString &name);
+
+    BackgroundRuns &m_runs;
+    QTreeWidget *m_list;
+    QStackedWidget *m_stack;
+    QHash<QString, ClusterPane *> m_panes; ///< made when first shown, and kept so that their work goes on
+    QString m_shown;
+};
+
+} // namespace kindling::gui

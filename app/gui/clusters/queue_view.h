@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/core/live/cluster_session.h"
+
+#include <QWidget>
+
+class QPushButton;
+class QTreeWidget;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// A cluster's free GPUs, and all of the user's jobs there.
+class QueueView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit QueueView(ClusterSession &session);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void look();
+    void showSight(const ClusterSession::Sight &sight);
+
+    ClusterSession &m_session;
+    QPushButton *m_look;
+    QPushButton *m_diagnose;
+    Banner *m_status;
+    QTreeWidget *m_gpus;
+    QTreeWidget *m_jobs;
+};
+
+} // namespace kindling::gui

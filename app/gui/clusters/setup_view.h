@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/core/live/cluster_session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+class CodeView;
+
+/// Gets PyTorch and data ready on a cluster, and shows what that prints.
+class SetupView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    SetupView(ClusterSession &session, const Site &site);
+
+private:
+    void showFields();
+    void start();
+    void print(const QString &text);
+    void showEnd(bool succeeded, const QString &message);
+
+    ClusterSession &m_session;
+    QFormLayout *m_form;
+    QComboBox *m_recipe;
+    QLineEdit *m_existing;
+    QLineEdit *m_modules;
+    QLineEdit *m_packages;
+    QLineEdit *m_storage;
+    QLineEdit *m_dataSets;
+    QLineEdit *m_weights;
+    QPushButton *m_start;
+    Banner *m_status;
+    CodeView *m_log;
+    QString m_printed;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,179 @@
+#include "app/gui/clusters/submit_dialog.h"
+
+#include "app/core/cards/cards.h"
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/editor/code_editor.h"
+#include "app/gui/editor/findings_view.h"
+#include "base/files.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace kindling::gui {
+namespace {
+
+QStringList cardsOf(const Site &site)
+{
+    QStringList ids;
+    for (const std::string &id : site.cards | std::views::keys)
+        ids << qt(id);
+    for (const Card &card : site.virtualGpus ? allCards().value_or(std::vector<Card>()) : std::vector<Card>())
+        ids << qt(card.id);
+    ids.removeDuplicates();
+    return ids;
+}
+
+} // namespace
+
+void SubmitDialog::review(BackgroundRuns &runs, const RunRequest &request, const Site &site, QWidget *parent,
+                          const std::function<void(const RunRequest &)> &submit)
+{
+    auto *dialog = new SubmitDialog(runs, request, site, parent);
+    connect(dialog, &QDialog::accepted, parent, [=] { submit(dialog->request()); });
+    dialog->open();
+}
+
+SubmitDialog::SubmitDialog(BackgroundRuns &runs, const RunRequest &request, const Site &site, QWidget *parent)
+    : QDialog(parent),
+      m_draft(runs, request, site),
+      m_card(new QComboBox),
+      m_resources(makeResourceForm()),
+      m_advice(makeLabel({}, "quiet")),
+      m_takeAdvice(makeButton({}, "takeAdvice", "link")),
+      m_size(makeLabel({}, "quiet")),
+      m_wholeFolder(new QCheckBox(tr("Send the script's whole folder"))),
+      m_editor(new CodeEditor),
+      m_findings(new FindingsView(*m_editor)),
+      m_discardEdits(makeButton(tr("Discard my edits"), "discardEdits", "link")),
+      m_problem(new Banner("submitProblem"))
+{
+    setObjectName("submitDialog");
+    setWindowTitle(tr("Run on cluster"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(1000, 620);
+    m_advice->setObjectName("cardAdvice");
+    m_size->setObjectName("parcelSize");
+    m_wholeFolder->setObjectName("wholeFolder");
+    m_editor->setObjectName("batchScript");
+    m_editor->setAccessibleName(tr("The batch script"));
+
+    auto *options = new QWidget;
+    options->setFixedWidth(310);
+    QBoxLayout *left = makeColumn(options);
+    for (QWidget *part : QWidgetList{m_resources, m_advice, m_takeAdvice, makeRule(), makeContinuationForm(),
+                                     makeRule(), m_size, m_wholeFolder})
+        left->addWidget(part);
+    left->addStretch();
+    QBoxLayout *right = makeColumn(nullptr, {}, 6);
+    right->addWidget(m_editor, 1);
+    right->addWidget(m_findings);
+    right->addWidget(m_discardEdits, 0, Qt::AlignLeft);
+    QBoxLayout *row = makeRow(nullptr, {}, 18);
+    row->addWidget(options);
+    row->addLayout(right, 1);
+    QBoxLayout *column = makeColumn(this, {20, 18, 20, 18}, 10);
+    column->addWidget(makeLabel(tr("A job for %1").arg(site.name), "title"));
+    column->addLayout(row, 1);
+    column->addWidget(m_problem);
+    m_submit = addDialogButtons(*this, tr("Submit"), "submit");
+    m_resources->setVisible(!request.isBatchScript); // that says for itself what it asks for
+
+    connect(m_card, &QComboBox::currentIndexChanged, this,
+            [this] { m_draft.setResource("card", m_card->currentData().toString()); });
+    connect(m_takeAdvice, &QPushButton::clicked, this,
+            [this] { m_card->setCurrentIndex(m_card->findData(m_takeAdvice->property("card"))); });
+    connect(m_wholeFolder, &QCheckBox::toggled, &m_draft, &JobDraft::setSendsWholeFolder);
+    connect(m_discardEdits, &QPushButton::clicked, this, [this] { m_editor->replaceText(m_unedited); });
+    connect(m_editor, &QPlainTextEdit::textChanged, this, [this] {
+        const QString text = m_editor->exactText();
+        if (const auto edit = text == m_unedited ? std::nullopt : std::optional(text);
+            edit != this->request().batchScript)
+            m_draft.editScript(edit);
+    });
+    connect(&m_draft, &JobDraft::changed, this, &SubmitDialog::showDraft);
+    showDraft();
+}
+
+QWidget *SubmitDialog::makeResourceForm()
+{
+    const Site &site = m_draft.site();
+    m_card->setObjectName("card");
+    m_card->addItem(site.defaults.card ? tr("The usual, %1").arg(*site.defaults.card) : tr("Any"), QString());
+    for (const QString &id : cardsOf(site))
+        m_card->addItem(id, id);
+    m_card->setCurrentIndex(std::max(0, m_card->findData(request().resources.card.value_or(""))));
+
+    auto *widget = new QWidget;
+    QFormLayout *form = makeForm(widget);
+    form->addRow(tr("Card"), m_card);
+    form->setRowVisible(m_card, !site.cardRequest.isEmpty());
+    form->addRow(tr("GPUs"), makeResourceField("gpus", QString::number(site.defaults.gpus.value_or(1))));
+    form->addRow(tr("CPU cores"), makeResourceField("cpus", QString::number(site.defaults.cpus.value_or(1))));
+    form->addRow(tr("RAM"), makeResourceField("mem", site.defaults.memory.value_or("")));
+    form->addRow(tr("Time limit"), makeResourceField("time", site.defaults.time.value_or("")));
+    return widget;
+}
+
+QWidget *SubmitDialog::makeContinuationForm()
+{
+    auto *widget = new QWidget;
+    QFormLayout *form = makeForm(widget);
+    form->addRow(tr("Jobs at most"), makeResourceField("max-jobs", "1"));
+    form->addRow(
+        makeLabel(tr("With more than one, it goes on from its newest checkpoint when time runs out."), "quiet"));
+    return widget;
+}
+
+QLineEdit *SubmitDialog::makeResourceField(const QString &name, const QString &usual)
+{
+    QLineEdit *field = makeField(name, usual);
+    connect(field, &QLineEdit::textChanged, this,
+            [this, name](const QString &text) { m_draft.setResource(name, text); });
+    return field;
+}
+
+void SubmitDialog::showDraft()
+{
+    const std::optional<JobPlan> &plan = m_draft.plan();
+    const bool edited = request().batchScript.has_value();
+    if (plan && !edited && decodeText(plan->batchScript) != m_unedited) {
+        m_unedited = decodeText(plan->batchScript);
+        m_editor->setPlainText(m_unedited);
+    }
+    m_editor->setReadOnly(!plan);
+    m_resources->setEnabled(!edited);
+    m_discardEdits->setVisible(edited);
+    m_findings->setFindings(m_draft.findings());
+    m_size->setText(plan ? plan->describeSize() : tr("Counting the files…"));
+    m_wholeFolder->setVisible((plan && plan->onlyCode) || m_wholeFolder->isChecked());
+    const std::optional<Error> problem = m_draft.problem();
+    m_problem->say(Banner::Tone::Bad, problem ? problem->text() : QString());
+    m_submit->setEnabled(plan && !problem);
+    showAdvice();
+}
+
+void SubmitDialog::showAdvice()
+{
+    const std::optional<Result<CardAdvice>> &advice = m_draft.advice();
+    const CardAdvice found = advice.value_or(CardAdvice()).value_or(CardAdvice());
+    m_advice->setVisible(advice || m_draft.isAdvising());
+    m_advice->setText(!advice   ? tr("Looking for the card with the shortest wait…")
+                      : *advice ? found.describe()
+                                : advice->error().text());
+    for (const slurm::GpuSupply &gpus : found.supply) {
+        if (const int index = m_card->findData(gpus.card.value_or(gpus.type.toLower())); index > 0)
+            m_card->setItemText(
+                index, tr("%1: %2 of %3 free").arg(m_card->itemData(index).toString()).arg(gpus.free).arg(gpus.total));
+    }
+    const QString card = found.card.value_or("");
+    m_takeAdvice->setProperty("card", card);
+    m_takeAdvice->setText(tr("Ask for the %1").arg(card));
+    m_takeAdvice->setVisible(m_card->findData(card) > 0 && m_card->currentData() != card && m_resources->isEnabled());
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,210 @@
+#include "remote/jobs/outputs.h"
+
+#include "base/files.h"
+#include "remote/jobs/checksum.h"
+
+#include <QBuffer>
+#include <QCryptographicHash>
+#include <QDir>
+#include <QElapsedTimer>
+
+namespace kindling::outputs {
+namespace {
+
+constexpr qint64 leastBatchBytes = 1 << 20;
+constexpr qint64 mostBatchBytes = 8 << 20;
+constexpr qsizetype mostBatchFiles = 200;
+constexpr int tries = 3;
+
+bool staysInside(const QString &path)
+{
+    return std::ranges::none_of(path.split('/'), [](const QString &part) {
+        return part.isEmpty() || part == "." || part == ".." || part.contains('\\') || part.toUtf8().size() > 255;
+    });
+}
+
+struct Download
+{
+    File file;
+    QString destination;
+    QString part; ///< in the run's folder, beside outputs
+    qint64 have = 0;
+    Checksum checksum;
+    int failures = 0;
+};
+
+class Fetcher
+{
+public:
+    Fetcher(ssh::Connection &connection, const JobFolder &job, const TransferProgress &progress, std::stop_token stop)
+        : m_connection(connection), m_job(job), m_progress(progress), m_stop(std::move(stop))
+    {}
+
+    Result<> run(const QList<File> &files, const QString &localFolder)
+    {
+        const QString parts = localFolder + "/../.fetching";
+        KINDLING_TRY(makeFolder(localFolder));
+        KINDLING_TRY(makeFolder(parts));
+        for (const File &file : files) {
+            const QByteArray key = QCryptographicHash::hash(file.path, QCryptographicHash::Sha1).toHex();
+            Download &download =
+                m_waiting.emplace_back(file, localFolder + '/' + file.name, parts + '/' + QString::fromLatin1(key));
+            takeStock(download);
+            m_total += file.bytes;
+        }
+        while (!m_waiting.isEmpty())
+            KINDLING_TRY(fetchBatch());
+        QDir(parts).removeRecursively();
+        return {};
+    }
+
+private:
+    /// What is here already only has to be checked.
+    static void takeStock(Download &download)
+    {
+        const bool whole =
+            QFileInfo(download.destination).isFile() && QFileInfo(download.destination).size() == download.file.bytes;
+        QFile file(whole ? download.destination : download.part);
+        if (whole || file.size() > download.file.bytes)
+            QFile::remove(download.part);
+        if (!file.open(QIODevice::ReadOnly))
+            return;
+        for (QByteArray piece; !(piece = file.read(1 << 20)).isEmpty(); download.have += piece.size())
+            download.checksum.add(piece);
+    }
+
+    /// Pieces of several files in one round trip. Their names go as data, so no shell reads them.
+    Result<> fetchBatch()
+    {
+        QBuffer wanted;
+        QList<qint64> counts;
+        for (qint64 room = m_batchBytes; counts.size() < std::min(m_waiting.size(), mostBatchFiles) && room > 0;
+             room -= counts.last()) {
+            const Download &download = m_waiting[counts.size()];
+            counts << std::min(room, download.file.bytes - download.have);
+            const bool last = download.have + counts.last() == download.file.bytes;
+            wanted.buffer() += QString("%1 %2 %3 ").arg(download.have).arg(counts.last()).arg(last ? 1 : 0).toLatin1()
+                               + download.file.path + '/' + '\0';
+        }
+        std::ignore = wanted.open(QIODevice::ReadOnly);
+        const QString script = "cd " + m_job.work + R"( && while IFS= read -r -d '' line; do
+            read -r offset count last _ <<<"$line"; path=${line#* * * }; path=./${path%/}
+            dd if="$path" bs=1M skip="$offset" count="$count" iflag=skip_bytes,count_bytes status=none 2>/dev/null
+            ((last == 0)) || { cksum <"$path" || echo missing; } 2>/dev/null | cat >&2
+        done)";
+        QElapsedTimer clock;
+        clock.start();
+        KINDLING_ASSIGN(const ssh::Reply reply,
+                        m_connection.run(script, {.stop = m_stop, .patience = 4, .input = &wanted}));
+        // Others have the connection between batches, so a batch should take about a second.
+        m_batchBytes =
+            std::clamp(clock.elapsed() < 700 ? 2 * m_batchBytes : m_batchBytes / 2, leastBatchBytes, mostBatchBytes);
+        return store(reply, counts);
+    }
+
+    Result<> store(const ssh::Reply &reply, const QList<qint64> &counts)
+    {
+        if (reply.output.size() != std::accumulate(counts.begin(), counts.end(), qint64{0}))
+            return fail(Error::Kind::Network,
+                        Tr::tr("The job's files changed, or could not be read, as they were fetched."));
+        QByteArrayView bytes = reply.output;
+        QStringList checksums = reply.errors.split('\n');
+        QList<Download> unfinished;
+        for (const qint64 count : counts) {
+            Download download = m_waiting.takeFirst();
+            if (count > 0 || download.file.bytes == 0)
+                KINDLING_TRY(appendToFile(download.part, bytes.first(count)));
+            download.checksum.add(bytes.first(count));
+            download.have += count;
+            bytes.slice(count);
+            if (download.have == download.file.bytes) {
+                KINDLING_TRY(conclude(download, checksums.isEmpty() ? QString() : checksums.takeFirst()));
+            }
+            if (download.have < download.file.bytes)
+                unfinished << download;
+        }
+        m_waiting = unfinished + m_waiting;
+        qint64 left = 0;
+        for (const Download &download : std::as_const(m_waiting))
+            left += download.file.bytes - download.have;
+        m_progress(m_total - left, m_total);
+        return {};
+    }
+
+    static Result<> conclude(Download &download, const QString &checksum)
+    {
+        if (checksum.simplified() != QString("%1 %2").arg(download.checksum.value()).arg(download.file.bytes)) {
+            QFile::remove(download.part);
+            download.have = 0;
+            download.checksum = {};
+            if (++download.failures == tries || download.file.bytes == 0)
+                return fail(Error::Kind::Network,
+                            Tr::tr("%1 keeps changing as it is fetched.").arg(download.file.name));
+            return {};
+        }
+        if (!QFile::exists(download.part)) // it was here already
+            return {};
+        KINDLING_TRY(makeFolder(QFileInfo(download.destination).path()));
+        std::error_code reason;
+        std::filesystem::rename(QFileInfo(download.part).filesystemFilePath(),
+                                QFileInfo(download.destination).filesystemFilePath(), reason);
+        if (reason)
+            return fail(Error::Kind::Storage,
+                        Tr::tr("Cannot write %1: %2.").arg(download.destination, qt(reason.message())));
+        return {};
+    }
+
+    ssh::Connection &m_connection;
+    const JobFolder &m_job;
+    const TransferProgress &m_progress;
+    std::stop_token m_stop;
+    QList<Download> m_waiting;
+    qint64 m_total = 0;
+    qint64 m_batchBytes = leastBatchBytes;
+};
+
+} // namespace
+
+QString findCommand(const QString &state)
+{
+    return R"(find . -mindepth 1 \( -type d \( -name '.*' -o -name __pycache__ \) -prune \) -o -type f -readable )"
+           "! -name 'slurm-*.out' ! -name '.nfs*' -newer "
+           + state + "/began";
+}
+
+Result<Listing> list(ssh::Connection &connection, const JobFolder &job, const std::stop_token &stop)
+{
+    const QString script = "cd " + job.work + " && " + findCommand(job.state()) + R"( -printf '%s %P\0')";
+    return connection.run(script, {.stop = stop, .patience = 4}).transform([](const ssh::Reply &reply) {
+        return parseListing(reply.output);
+    });
+}
+
+Listing parseListing(const QByteArray &output)
+{
+    Listing listing;
+    QSet<QString> taken;
+    for (const QByteArray &entry : output.split('\0')) {
+        const qsizetype space = entry.indexOf(' ');
+        File file{entry.mid(space + 1), entry.left(space).toLongLong(), QString::fromUtf8(entry.mid(space + 1))};
+        listing.count += entry.isEmpty() ? 0 : 1;
+        if (space > 0 && file.bytes >= 0 && staysInside(file.name)) {
+            taken << file.name.section('/', 0, 0);
+            listing.files << file;
+        }
+    }
+    // A job's own outputs folder becomes the run's, unless that would bring two things to one name.
+    for (File &file : listing.files) {
+        if (file.name.startsWith("outputs/") && !taken.contains(file.name.section('/', 1, 1)))
+            file.name = file.name.section('/', 1);
+    }
+    return listing;
+}
+
+Result<> fetch(ssh::Connection &connection, const JobFolder &job, const QList<File> &files, const QString &localFolder,
+               const TransferProgress &progress, const std::stop_token &stop)
+{
+    return Fetcher(connection, job, progress, stop).run(files, localFolder);
+}
+
+} // namespace kindling::outputs

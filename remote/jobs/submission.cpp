@@ -1,0 +1,59 @@
+#include "remote/jobs/submission.h"
+
+#include "base/installation.h"
+#include "base/programs.h"
+#include "base/templates.h"
+#include "remote/slurm/commands.h"
+
+namespace kindling::submission {
+namespace {
+
+/// Both scripts print a word, the time, and then what sbatch printed; its errors go to theirs.
+Result<Receipt> readReceipt(const ssh::Reply &reply)
+{
+    const QString text = reply.text();
+    const QString word = text.section('\n', 0, 0);
+    Receipt receipt{.errors = reply.errors.trimmed(), .madeAt = text.section('\n', 1, 1).toLongLong()};
+    const std::optional<QString> id = slurm::parseSubmitted(text.section('\n', 2));
+    using enum Receipt::Kind;
+    if (word == "never-begun")
+        receipt.kind = NeverBegun;
+    else if (word == "under-way")
+        receipt.kind = UnderWay;
+    else if (word == "0" && id)
+        std::tie(receipt.kind, receipt.jobId) = std::pair(Accepted, *id);
+    else if (word.toInt() > 0 && word.toInt() < 128 && !slurm::leavesDoubt(reply.errors))
+        receipt.kind = Refused;
+    else if (word.isEmpty())
+        return cannotStore(reply);
+    return receipt;
+}
+
+Json valuesFor(const JobFolder &job, const QString &token)
+{
+    return {{"folder", job.folder}, {"work", job.work}, {"state", job.state()}, {"token", shellQuote(token)}};
+}
+
+} // namespace
+
+Result<Receipt> attempt(ssh::Connection &connection, const JobFolder &job, const Parcel &parcel, const QString &script,
+                        const QString &token, const TransferProgress &progress, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const std::unique_ptr<QIODevice> archive, parcel.pack(stop));
+    Json values = valuesFor(job, token);
+    values["sbatch"] = slurm::submitCommand(script, token);
+    KINDLING_ASSIGN(const QString command, renderTemplate(installation::resource("jobs/submit.sh.j2"), values));
+    const auto sent = [&](qint64 bytes) { progress(bytes, archive->size()); };
+    return connection.run(command, {.stop = stop, .patience = 4, .input = archive.get(), .sent = sent})
+        .and_then(readReceipt);
+}
+
+Result<Receipt> inquire(ssh::Connection &connection, const JobFolder &job, const QString &token,
+                        const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const QString command,
+                    renderTemplate(installation::resource("jobs/inquire.sh.j2"), valuesFor(job, token)));
+    return connection.run(command, {.stop = stop}).and_then(readReceipt);
+}
+
+} // namespace kindling::submission

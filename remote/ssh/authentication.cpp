@@ -1,0 +1,207 @@
+#include "remote/ssh/handshake.h"
+
+#include <QFile>
+
+namespace kindling::ssh {
+namespace {
+
+constexpr int passphraseTries = 3; // these never reach the server
+constexpr int mostFactors = 5;
+
+enum class Outcome : std::uint8_t { In, MoreNeeded, NotThisWay };
+
+class Authentication
+{
+public:
+    Authentication(ssh_session session, const Endpoint &endpoint, Prompter &user, std::stop_token stop)
+        : m_session(session), m_endpoint(endpoint), m_user(user), m_stop(std::move(stop))
+    {}
+
+    Result<> run()
+    {
+        KINDLING_ASSIGN(Outcome outcome, judge(ssh_userauth_none(m_session, nullptr)));
+        for (int factor = 0; outcome != Outcome::In && factor < mostFactors; ++factor) {
+            KINDLING_ASSIGN(outcome, offerOneFactor());
+            if (outcome == Outcome::NotThisWay)
+                break;
+        }
+        if (outcome == Outcome::In)
+            return {};
+        return fail(Error::Kind::Login,
+                    Tr::tr("%1 accepted none of your keys for %2.").arg(m_endpoint.host, m_endpoint.user),
+                    Tr::tr("Check the user name, and that the site has your public key."));
+    }
+
+private:
+    Result<Outcome> offerOneFactor()
+    {
+        using Method = Result<Outcome> (Authentication::*)();
+        const int offered = ssh_userauth_list(m_session, nullptr);
+        for (const auto &[flag, method] :
+             std::array<std::pair<unsigned, Method>, 3>{{{SSH_AUTH_METHOD_PUBLICKEY, &Authentication::byKey},
+                                                         {SSH_AUTH_METHOD_INTERACTIVE, &Authentication::byPrompts},
+                                                         {SSH_AUTH_METHOD_PASSWORD, &Authentication::byPassword}}}) {
+            if ((static_cast<unsigned>(offered) & flag) == 0)
+                continue;
+            if (Result<Outcome> outcome = (this->*method)(); outcome != Outcome::NotThisWay)
+                return outcome;
+        }
+        return Outcome::NotThisWay;
+    }
+
+    /// Keys that need no passphrase come first, then the agent's, and only then is the user asked for one.
+    Result<Outcome> byKey()
+    {
+        QStringList locked;
+        for (const QString &file : m_endpoint.identityFiles) {
+            const KeyHandle key = QFile::exists(file) ? readKey(file, {}) : nullptr;
+            if (!key && QFile::exists(file))
+                locked << file;
+            if (auto outcome = offer(key); outcome != Outcome::NotThisWay)
+                return outcome;
+        }
+        if (m_endpoint.usesAgent) {
+            if (auto outcome = judge(ssh_userauth_agent(m_session, nullptr)); outcome != Outcome::NotThisWay)
+                return outcome;
+        }
+        for (const QString &file : std::as_const(locked)) {
+            if (auto outcome = offer(wouldAccept(file) ? unlock(file) : nullptr); outcome != Outcome::NotThisWay)
+                return outcome;
+        }
+        return Outcome::NotThisWay;
+    }
+
+    Result<Outcome> offer(const KeyHandle &key)
+    {
+        return key ? judge(ssh_userauth_publickey(m_session, nullptr, key.get())) : Outcome::NotThisWay;
+    }
+
+    static KeyHandle readKey(const QString &file, const QString &passphrase)
+    {
+        // Without a callback, OpenSSL would ask for a PEM key's passphrase on the terminal.
+        const auto noPassphrase = [](const char *, char *, std::size_t, int, int, void *) { return -1; };
+        ssh_key key = nullptr;
+        ssh_pki_import_privkey_file(QFile::encodeName(file).constData(),
+                                    passphrase.isEmpty() ? nullptr : qUtf8Printable(passphrase), noPassphrase, nullptr,
+                                    &key);
+        return KeyHandle(key);
+    }
+
+    bool wouldAccept(const QString &file)
+    {
+        ssh_key key = nullptr;
+        const QString open =
+            QFile::exists(file + ".pub") ? file + ".pub" : file; // OpenSSH's format has it in the clear
+        ssh_pki_import_pubkey_file(QFile::encodeName(open).constData(), &key);
+        const KeyHandle owner(key);
+        return !key || ssh_userauth_try_publickey(m_session, nullptr, key) == SSH_AUTH_SUCCESS;
+    }
+
+    KeyHandle unlock(const QString &file)
+    {
+        Question question{.asker = file, .prompts = {{Tr::tr("Passphrase:")}}};
+        for (int attempt = 0; attempt < passphraseTries; ++attempt) {
+            const QString passphrase = m_user.answer(question, m_stop).value_or(QStringList()).value(0);
+            if (passphrase.isEmpty())
+                break;
+            if (KeyHandle key = readKey(file, passphrase))
+                return key;
+            question.instruction = Tr::tr("That does not unlock the key.");
+        }
+        return nullptr;
+    }
+
+    Result<Outcome> byPrompts()
+    {
+        bool answered = false;
+        int result = ssh_userauth_kbdint(m_session, nullptr, nullptr);
+        for (; result == SSH_AUTH_INFO; result = ssh_userauth_kbdint(m_session, nullptr, nullptr)) {
+            const Question question = currentQuestion();
+            if (question.prompts.isEmpty() && question.instruction.isEmpty())
+                continue; // an empty round is answered all the same
+            const std::optional<QStringList> answers = m_user.answer(question, m_stop);
+            if (!answers && !question.prompts.isEmpty())
+                return gaveUp();
+            for (qsizetype index = 0; index < question.prompts.size(); ++index)
+                ssh_userauth_kbdint_setanswer(m_session, static_cast<unsigned>(index),
+                                              qUtf8Printable(answers.value_or(QStringList()).value(index)));
+            answered |= !question.prompts.isEmpty();
+        }
+        return answered ? judgeSecret(result) : judge(result);
+    }
+
+    Question currentQuestion() const
+    {
+        const auto text = [](const char *sent) { return QString::fromUtf8(sent); };
+        Question question{.asker = m_endpoint.label(),
+                          .instruction = (text(ssh_userauth_kbdint_getname(m_session)) + '\n'
+                                          + text(ssh_userauth_kbdint_getinstruction(m_session)))
+                                             .trimmed()};
+        for (int index = 0; index < ssh_userauth_kbdint_getnprompts(m_session); ++index) {
+            char echo = 0;
+            const QString prompt = text(ssh_userauth_kbdint_getprompt(m_session, static_cast<unsigned>(index), &echo));
+            question.prompts << Question::Prompt{prompt, echo == 0};
+        }
+        return question;
+    }
+
+    Result<Outcome> byPassword()
+    {
+        const auto answers = m_user.answer({.asker = m_endpoint.label(), .prompts = {{Tr::tr("Password:")}}}, m_stop);
+        if (!answers)
+            return gaveUp();
+        return judgeSecret(ssh_userauth_password(m_session, nullptr, qUtf8Printable(answers->value(0))));
+    }
+
+    Result<Outcome> judge(int result) const
+    {
+        switch (result) {
+        case SSH_AUTH_SUCCESS: return Outcome::In;
+        case SSH_AUTH_PARTIAL: return Outcome::MoreNeeded;
+        case SSH_AUTH_DENIED: return Outcome::NotThisWay;
+        default: break;
+        }
+        Error error = networkError(m_session, Tr::tr("Cannot log in to %1").arg(m_endpoint.host)).error();
+        if (error.message.contains("authentication failures"))
+            error = {Error::Kind::Login, error.message,
+                     Tr::tr("Name the one key that the site knows, with --identity.")};
+        return std::unexpected(error);
+    }
+
+    /// Whatever went wrong after a secret was sent, nothing may try again by itself.
+    Result<Outcome> judgeSecret(int result) const
+    {
+        const Result<Outcome> outcome = judge(result);
+        if (outcome && outcome != Outcome::NotThisWay)
+            return outcome;
+        return fail(Error::Kind::Login,
+                    outcome
+                        ? Tr::tr("%1 did not accept the password or code for %2.").arg(m_endpoint.host, m_endpoint.user)
+                        : outcome.error().message,
+                    Tr::tr("Kindling does not try again by itself, because sites lock accounts."));
+    }
+
+    std::unexpected<Error> gaveUp() const
+    {
+        if (m_stop.stop_requested())
+            return fail(Error::Kind::Interrupted, Tr::tr("The login was interrupted."));
+        return fail(Error::Kind::Login,
+                    Tr::tr("%1 asks for a password or a code, and none was given.").arg(m_endpoint.host));
+    }
+
+    ssh_session m_session;
+    const Endpoint &m_endpoint;
+    Prompter &m_user;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+Result<> authenticate(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop)
+{
+    setTimeout(session, 4 * endpoint.timeout); // the server is silent while a phone is found
+    const auto restore = qScopeGuard([&] { setTimeout(session, endpoint.timeout); });
+    return Authentication(session, endpoint, user, stop).run();
+}
+
+} // namespace kindling::ssh

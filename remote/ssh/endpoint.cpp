@@ -1,0 +1,132 @@
+#include "remote/ssh/endpoint.h"
+
+#include "base/installation.h"
+#include "base/programs.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+#include <pwd.h>
+#include <unistd.h>
+
+namespace kindling::ssh {
+namespace {
+
+constexpr qsizetype mostHops = 8;
+
+using Configuration = QMultiHash<QString, QString>;
+
+/// OpenSSH goes by the account's home, and all else by $HOME.
+QString accountHome()
+{
+    const passwd *account = ::getpwuid(::getuid());
+    return account ? QFile::decodeName(account->pw_dir) : QDir::homePath();
+}
+
+Result<Configuration> configurationFor(const Address &address)
+{
+    QStringList arguments{"-G"};
+    if (const QString own = QDir::home().filePath(".ssh/config"); QDir::homePath() != accountHome())
+        arguments << "-F" << (QFile::exists(own) ? own : QString("none"));
+    if (address.port)
+        arguments << "-p" << QString::number(*address.port);
+    if (!address.user.isEmpty())
+        arguments << "-l" << address.user;
+    const auto printed =
+        runProgram({installation::runtime("bin/ssh"), arguments << "--" << address.host}, std::chrono::seconds(30));
+    if (!printed)
+        return fail(Error::Kind::Input,
+                    Tr::tr("OpenSSH cannot make sense of %1. %2").arg(address.host, printed.error().message));
+    Configuration configuration;
+    for (const QString &line : QString::fromUtf8(*printed).split('\n') | std::views::reverse)
+        configuration.insert(line.section(' ', 0, 0), line.section(' ', 1));
+    return configuration;
+}
+
+Endpoint endpointOf(const Address &address, const Configuration &configuration)
+{
+    Endpoint endpoint{.host = configuration.value("hostname"),
+                      .port = configuration.value("port").toInt(),
+                      .user = configuration.value("user"),
+                      .hostKeyAlias = configuration.value("hostkeyalias")};
+    const auto expanded = [&](QString text) {
+        if (text.startsWith("~/"))
+            text.replace(0, 1, QDir::homePath());
+        else if (text.startsWith(accountHome() + "/.ssh/"))
+            text.replace(0, accountHome().size(), QDir::homePath());
+        return text.replace("%d", QDir::homePath()).replace("%h", endpoint.host).replace("%r", endpoint.user);
+    };
+    for (const QString &file : QStringList{address.identityFile} + configuration.values("identityfile")) {
+        if (!file.isEmpty())
+            endpoint.identityFiles << expanded(file);
+    }
+    endpoint.knownHostsFiles << installation::home("known_hosts");
+    static const QRegularExpression beforePath(" (?=[/~])");
+    for (const QString &key : QStringList{"userknownhostsfile", "globalknownhostsfile"})
+        std::ranges::transform(configuration.value(key).split(beforePath), std::back_inserter(endpoint.knownHostsFiles),
+                               expanded);
+
+    const QString agent = configuration.value("identityagent");
+    endpoint.usesAgent = agent != "none";
+    endpoint.agentSocket = agent.startsWith('$') ? qEnvironmentVariable(qUtf8Printable(agent.sliced(1)))
+                           : agent.contains('/') ? expanded(agent)
+                                                 : QString();
+    if (configuration.value("proxycommand", "none") != "none")
+        endpoint.proxyCommand = configuration.value("proxycommand");
+    return endpoint;
+}
+
+/// `hops` counts those already on the way, since ProxyJump can lead in a circle.
+Result<Route> routeTo(const Address &address, std::optional<QStringList> jumps, qsizetype hops)
+{
+    if (hops > mostHops)
+        return fail(Error::Kind::Input, Tr::tr("The jump hosts on the way to %1 lead in a circle.").arg(address.host));
+    KINDLING_ASSIGN(const Configuration configuration, configurationFor(address));
+    if (!jumps)
+        jumps = configuration.value("proxyjump").split(',', Qt::SkipEmptyParts);
+    Route route;
+    for (const QString &jump : std::as_const(*jumps)) {
+        KINDLING_ASSIGN(const Address hop, Address::parse(jump));
+        // Only the first may have jump hosts of its own.
+        KINDLING_ASSIGN(const Route part,
+                        routeTo(hop, route.isEmpty() ? std::nullopt : std::optional(QStringList()), hops + 1));
+        route << part;
+    }
+    return route << endpointOf(address, configuration);
+}
+
+} // namespace
+
+Result<Address> Address::parse(const QString &text)
+{
+    static const QRegularExpression form(
+        R"(\A(?:ssh(?:://| +))?(?:([^\s-]\S*)@)?(?|\[([0-9a-fA-F:.]+)\]|(\w[\w.-]*))(?::(\d{1,5}))?/?\z)");
+    const QRegularExpressionMatch match = form.match(text.trimmed());
+    const int port = match.captured(3).toInt();
+    if (!match.hasMatch() || (match.hasCaptured(3) && (port < 1 || port > 65'535)))
+        return fail(Error::Kind::Input, Tr::tr("\"%1\" is not a host.").arg(text),
+                    Tr::tr("Write it as [USER@]HOST[:PORT]."));
+    return Address{match.captured(2), port > 0 ? std::optional(port) : std::nullopt, match.captured(1), {}};
+}
+
+Result<Route> findRoute(const Address &address, QStringList jumps)
+{
+    if (jumps.isEmpty())
+        return routeTo(address, std::nullopt, 0);
+    // People have one name at a university, and ~/.ssh/config need not know it.
+    for (QString &jump : jumps) {
+        KINDLING_ASSIGN(const Address hop, Address::parse(jump));
+        KINDLING_ASSIGN(const Configuration configuration, configurationFor(hop));
+        const bool isAlias = configuration.value("hostname") != hop.host.toLower();
+        if (hop.user.isEmpty() && !address.user.isEmpty() && !isAlias)
+            jump = address.user + '@' + jump.trimmed();
+    }
+    KINDLING_ASSIGN(Route route, routeTo(address, jumps, 0));
+    for (Endpoint &endpoint : route) {
+        if (!address.identityFile.isEmpty() && !endpoint.identityFiles.contains(route.last().identityFiles.first()))
+            endpoint.identityFiles.prepend(route.last().identityFiles.first());
+    }
+    return route;
+}
+
+} // namespace kindling::ssh

@@ -1,0 +1,137 @@
+#include "remote/ssh/handshake.h"
+
+#include "base/files.h"
+
+#include <QDeadlineTimer>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <poll.h>
+
+namespace kindling::ssh {
+namespace {
+
+bool setText(ssh_session session, ssh_options_e option, const QString &text)
+{
+    return text.isEmpty() || ssh_options_set(session, option, qUtf8Printable(text)) == 0;
+}
+
+bool setPath(ssh_session session, ssh_options_e option, QString path)
+{
+    return setText(session, option, path.replace('%', "%%")); // libssh expands %
+}
+
+bool configure(ssh_session session, const Endpoint &endpoint, int socket)
+{
+    const bool readConfigFiles = false;
+    const int yes = 1;
+    const auto set = [&](ssh_options_e option, const void *value) {
+        return ssh_options_set(session, option, value) == 0;
+    };
+    const QString ciphers = "^aes128-gcm@openssh.com,aes256-gcm@openssh.com"; // the quickest on today's processors
+    setTimeout(session, endpoint.timeout);
+    // The known keys decide which kind of key the server is asked for.
+    return set(SSH_OPTIONS_PROCESS_CONFIG, &readConfigFiles) && setText(session, SSH_OPTIONS_HOST, endpoint.host)
+           && set(SSH_OPTIONS_PORT, &endpoint.port) && setText(session, SSH_OPTIONS_USER, endpoint.user)
+           && setPath(session, SSH_OPTIONS_KNOWNHOSTS, endpoint.knownHostsFiles.value(0))
+           && setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, endpoint.knownHostsFiles.value(1, "/dev/null"))
+           && setPath(session, SSH_OPTIONS_IDENTITY_AGENT, endpoint.agentSocket) && set(SSH_OPTIONS_NODELAY, &yes)
+           && setText(session, SSH_OPTIONS_CIPHERS_C_S, ciphers) && setText(session, SSH_OPTIONS_CIPHERS_S_C, ciphers)
+           && (socket < 0 ? setText(session, SSH_OPTIONS_PROXYCOMMAND, endpoint.proxyCommand)
+                          : set(SSH_OPTIONS_FD, &socket));
+}
+
+QString fingerprintOf(ssh_session session)
+{
+    ssh_key key = nullptr;
+    ssh_get_server_publickey(session, &key);
+    const KeyHandle owner(key);
+    unsigned char *hash = nullptr;
+    std::size_t length = 0;
+    if (!key || ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &length) != SSH_OK)
+        return {};
+    const QByteArray digest = QByteArrayView(hash, static_cast<qsizetype>(length)).toByteArray();
+    ssh_clean_pubkey_hash(&hash);
+    return "SHA256:" + QString::fromLatin1(digest.toBase64(QByteArray::OmitTrailingEquals));
+}
+
+Result<> remember(ssh_session session, const QString &file)
+{
+    char *entry = nullptr;
+    if (ssh_session_export_known_hosts_entry(session, &entry) != SSH_OK)
+        return networkError(session, Tr::tr("Cannot note the host's key"));
+    const QByteArray line(entry);
+    ssh_string_free_char(entry);
+    KINDLING_TRY(makeFolder(QFileInfo(file).path()));
+    return appendToFile(file, line);
+}
+
+} // namespace
+
+Result<SessionHandle> connectTo(const Endpoint &endpoint, int socket, const std::stop_token &stop)
+{
+    SessionHandle owner(ssh_new());
+    ssh_session session = owner.get();
+    const QString attempt = Tr::tr("Cannot connect to %1").arg(endpoint.host);
+    if (!session || !configure(session, endpoint, socket))
+        return networkError(session, attempt);
+
+    ssh_set_blocking(session, 0);
+    const QDeadlineTimer deadline(endpoint.timeout);
+    for (int result = 0; (result = ssh_connect(session)) != SSH_OK;) {
+        if (stop.stop_requested())
+            return fail(Error::Kind::Interrupted, Tr::tr("The login was interrupted."));
+        if (result != SSH_AGAIN)
+            return networkError(session, attempt);
+        if (deadline.hasExpired())
+            return fail(Error::Kind::Network, attempt + Tr::tr(": it does not answer."));
+        pollfd readable{.fd = ssh_get_fd(session), .events = POLLIN};
+        ::poll(&readable, 1, 5);
+    }
+    ssh_set_blocking(session, 1);
+    return owner;
+}
+
+bool wasTurnedAway(const Error &error)
+{
+    static const QRegularExpression words(
+        "reset by peer|disconnected|Broken pipe|MaxStartups|Not allowed at this time|banner");
+    return error.kind == Error::Kind::Network && error.message.contains(words);
+}
+
+Result<> verifyHost(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop)
+{
+    if (const int usualPort = 22; !endpoint.hostKeyAlias.isEmpty()) {
+        setText(session, SSH_OPTIONS_HOST, endpoint.hostKeyAlias);
+        ssh_options_set(session, SSH_OPTIONS_PORT, &usualPort);
+    }
+    setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, "/dev/null");
+    QString contradicting;
+    for (const QString &file : endpoint.knownHostsFiles) {
+        setPath(session, SSH_OPTIONS_KNOWNHOSTS, file);
+        const ssh_known_hosts_e verdict = ssh_session_is_known_server(session);
+        if (verdict == SSH_KNOWN_HOSTS_OK)
+            return {};
+        if (verdict == SSH_KNOWN_HOSTS_CHANGED || verdict == SSH_KNOWN_HOSTS_OTHER)
+            contradicting = file;
+    }
+
+    const QString fingerprint = fingerprintOf(session);
+    if (!contradicting.isEmpty()) {
+        return fail(
+            Error::Kind::HostKey,
+            Tr::tr("The host key of %1 has changed, to %2, so Kindling did not log in.")
+                .arg(endpoint.host, fingerprint),
+            Tr::tr("Someone may be posing as it. Only if the site confirms the new key, remove the old one from %1.")
+                .arg(contradicting));
+    }
+    if (!endpoint.fingerprints.contains(fingerprint) && !user.trustsHost(endpoint.host, fingerprint, stop)) {
+        return fail(
+            Error::Kind::HostKey,
+            Tr::tr("The host key of %1, %2, is not known, so Kindling did not log in.").arg(endpoint.host, fingerprint),
+            Tr::tr("If the site lists that fingerprint, accept it when asked, or add the cluster with --fingerprint."));
+    }
+    return remember(session, endpoint.knownHostsFiles.value(0));
+}
+
+} // namespace kindling::ssh

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "remote/ssh/endpoint.h"
+#include "remote/ssh/handles.h"
+#include "remote/ssh/prompter.h"
+
+/// The three steps of a login to one host.
+namespace kindling::ssh {
+
+/// `socket` is one that already leads there, or -1. It stays the caller's.
+Result<SessionHandle> connectTo(const Endpoint &endpoint, int socket, const std::stop_token &stop);
+
+/// True for the way that a server turns people away when too many arrive at once.
+bool wasTurnedAway(const Error &error);
+
+Result<> verifyHost(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop);
+
+/// Each password or code is sent once. If it is refused, so is the login: sites lock accounts.
+Result<> authenticate(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop);
+
+} // namespace kindling::ssh

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QStringList>
+
+#include <optional>
+#include <stop_token>
+
+namespace kindling::ssh {
+
+/// What a login needs from the user. The texts are the server's own, so show them as plain text.
+struct Question
+{
+    struct Prompt
+    {
+        QString text;
+        bool secret = true;
+    };
+
+    QString asker; ///< USER@HOST, or a key's file
+    QString instruction;
+    QList<Prompt> prompts;
+};
+
+/// The user, as a login sees them. Calls come from the thread that logs in, and block until there is an answer. This
+/// base is a user who is not there.
+class Prompter
+{
+public:
+    Prompter() = default;
+    virtual ~Prompter() = default;
+    Q_DISABLE_COPY_MOVE(Prompter)
+
+    virtual bool trustsHost(const QString & /*host*/, const QString & /*fingerprint*/, const std::stop_token & /*stop*/)
+    {
+        return false;
+    }
+
+    /// One answer for each prompt; nothing if the user gives up. With no prompts there is only something to show.
+    virtual std::optional<QStringList> answer(const Question & /*question*/, const std::stop_token & /*stop*/)
+    {
+        return std::nullopt;
+    }
+
+    static Prompter &nobody()
+    {
+        static Prompter absent;
+        return absent;
+    }
+};
+
+} // namespace kindling::ssh
