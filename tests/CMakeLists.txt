@@ -27,10 +27,12 @@ function(kindling_test path)
     set_tests_properties(${path} PROPERTIES ENVIRONMENT "${test_environment}" FIXTURES_REQUIRED "${arg_NEEDS}" TIMEOUT 900)
 endfunction()
 
-# These two fetch the distribution's packages, once. The tests themselves talk to loopback only.
+# These fetch the distribution's packages, once. The tests themselves talk to loopback only.
 add_test(NAME setup/slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/fetch_slurm.sh $<TARGET_FILE:kindling>)
 add_test(NAME setup/fashion-mnist
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/fetch_fashion_mnist.sh ${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist)
+add_test(NAME setup/sshd COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/fetch_sshd.sh ${CMAKE_CURRENT_BINARY_DIR}/debian)
+set_tests_properties(setup/sshd PROPERTIES FIXTURES_SETUP sshd)
 set_tests_properties(setup/slurm PROPERTIES FIXTURES_SETUP slurm ENVIRONMENT "${test_environment}")
 set_tests_properties(setup/fashion-mnist PROPERTIES FIXTURES_SETUP fashion-mnist)
 
@@ -42,6 +44,8 @@ kindling_test(engine/resume)
 kindling_test(base/experiment_settings)
 kindling_test(base/text)
 kindling_test(remote/slurm USES kindling_jobs kindling_sites)
+kindling_test(remote/transfers USES kindling_jobs)
+kindling_test(remote/sites USES kindling_clusters)
 kindling_test(remote/lint USES kindling_cards kindling_practice NEEDS slurm)
 kindling_test(remote/practice USES kindling_work NEEDS slurm)
 kindling_test(lessons/course USES kindling_course)
@@ -56,15 +60,24 @@ kindling_test(app/diagnosis USES kindling_course kindling_diagnosis)
 kindling_test(app/fit USES kindling_fit)
 kindling_test(app/script_file USES kindling_live)
 kindling_test(gui/charts USES kindling_gui)
+kindling_test(gui/clusters USES kindling_gui NEEDS slurm)
 kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
 kindling_test(gui/playground USES kindling_gui)
 kindling_test(gui/scripts USES kindling_gui NEEDS slurm)
 
-foreach(name checkpoints fixes gpu_comparison packages preflight probe train_script virtual_gpu)
-    add_test(NAME python/${name}
-        COMMAND ${KINDLING_RUNTIME}/bin/python -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
-    set_tests_properties(python/${name} PROPERTIES ENVIRONMENT "KINDLING_BUILD=${PROJECT_BINARY_DIR};${test_environment}")
-endforeach()
+# kindling_pytests(FOLDER NAMES names... NEEDS fixtures...) are FOLDER/test_NAME.py.
+function(kindling_pytests folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NAMES;NEEDS")
+    foreach(name IN LISTS arg_NAMES)
+        add_test(NAME ${folder}/${name}
+            COMMAND ${KINDLING_RUNTIME}/bin/python -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/test_${name}.py)
+        set_tests_properties(${folder}/${name} PROPERTIES
+            ENVIRONMENT "KINDLING_BUILD=${PROJECT_BINARY_DIR};${test_environment}" FIXTURES_REQUIRED "${arg_NEEDS}")
+    endforeach()
+endfunction()
+
+kindling_pytests(python NAMES checkpoints fixes gpu_comparison packages preflight probe train_script virtual_gpu)
+kindling_pytests(clusters NAMES continuing faults logins setting_up submitting NEEDS slurm sshd fashion-mnist)
 
 add_executable(bench_chart bench/chart.cpp)
 target_link_libraries(bench_chart PRIVATE kindling_gui)

@@ -120,9 +120,9 @@ public:
         return navigationItem(title)->data(0, Qt::AccessibleDescriptionRole) == "Done";
     }
 
-    void openTab(const QString &title) const
+    void openTab(const QString &title, const QString &tabs = "resultTabs") const
     {
-        auto *bar = get("resultTabs").findChild<QTabBar *>();
+        auto *bar = get(tabs).findChild<QTabBar *>();
         for (int index = 0; index < bar->count(); ++index) {
             if (bar->tabText(index) == title)
                 QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
@@ -135,7 +135,9 @@ public:
     {
         if (const QString folder = qEnvironmentVariable("KINDLING_SCREENSHOTS"); !folder.isEmpty()) {
             QTest::qWait(200);
-            m_window.grab().save(folder + '/' + name + ".png");
+            (QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window)
+                ->grab()
+                .save(folder + '/' + name + ".png");
         }
     }
 

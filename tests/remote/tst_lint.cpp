@@ -57,7 +57,7 @@ private slots:
         const auto cluster = practice::PracticeCluster::join(allCards().value(), [](const QString &) {});
         VERIFY_OK(cluster);
         const QStringList statuses =
-            ssh::Connection::open((*cluster)->endpoint()).value()->run(commands).value().output.split('\n');
+            ssh::Connection::open({(*cluster)->endpoint()}).value()->run(commands).value().text().split('\n');
 
         QStringList disagreements;
         for (qsizetype index = 0; index < directives.size(); ++index) {

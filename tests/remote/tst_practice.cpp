@@ -3,11 +3,13 @@
 #include "app/core/cards/cards.h"
 #include "base/files.h"
 #include "base/installation.h"
-#include "remote/jobs/job_folder.h"
-#include "remote/jobs/scheduler.h"
+#include "remote/jobs/outputs.h"
+#include "remote/jobs/submission.h"
 #include "remote/practice/practice_cluster.h"
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"
+
+#include <future>
 
 using namespace kindling;
 using namespace kindling::testing;
@@ -45,7 +47,7 @@ class TestPractice : public QObject
     std::unique_ptr<practice::PracticeCluster> m_cluster;
     std::unique_ptr<ssh::Connection> m_connection;
 
-    QString outputOf(const QString &script) { return m_connection->run(script).value().output.trimmed(); }
+    QString outputOf(const QString &script) { return m_connection->run(script).value().text().trimmed(); }
 
 private slots:
     void initTestCase()
@@ -53,7 +55,7 @@ private slots:
         auto cluster = practice::PracticeCluster::join(allCards().value(), [](const QString &) {});
         VERIFY_OK(cluster);
         m_cluster = *std::move(cluster);
-        auto connection = ssh::Connection::open(m_cluster->endpoint());
+        auto connection = ssh::Connection::open({m_cluster->endpoint()});
         VERIFY_OK(connection);
         m_connection = *std::move(connection);
     }
@@ -68,31 +70,18 @@ private slots:
 
     void hasAHomeOfItsOwn() { QCOMPARE(outputOf("cd; pwd -P"), installation::home("practice/home")); }
 
-    void refusesAHostKeyThatItDoesNotKnow()
-    {
-        ssh::Endpoint endpoint = m_cluster->endpoint();
-        endpoint.knownHostsFile = m_sandbox.write("empty", "");
-        const auto unknown = ssh::Connection::open(endpoint);
-        VERIFY_CONTAINS(errorOf(unknown), "SHA256:");
-        QCOMPARE(unknown.error().kind, Error::Kind::HostKey);
-
-        const QByteArray otherKey = readFile(endpoint.identityFile + ".pub").value();
-        endpoint.knownHostsFile =
-            m_sandbox.write("changed", "[127.0.0.1]:" + QByteArray::number(endpoint.port) + ' ' + otherKey);
-        VERIFY_CONTAINS(errorOf(ssh::Connection::open(endpoint)), "has changed");
-    }
-
     void refusesAnotherUserKey()
     {
         ssh::Endpoint endpoint = m_cluster->endpoint();
-        endpoint.identityFile = installation::home("practice/keys/host");
-        QCOMPARE(ssh::Connection::open(endpoint).error().kind, Error::Kind::Login);
+        endpoint.identityFiles = {installation::home("practice/keys/host")};
+        QCOMPARE(ssh::Connection::open({endpoint}).error().kind, Error::Kind::Login);
     }
 
     void aLoginScriptsChatterIsNotOutput()
     {
         VERIFY_OK(
             appendToFile(installation::home("practice/home/.bash_profile"), "echo Welcome 123; echo quota >&2\n"));
+        m_connection = ssh::Connection::open({m_cluster->endpoint()}).value();
         const ssh::Reply reply = m_connection->run("cat; echo out; echo err >&2; exit 5").value();
         QCOMPARE(reply.output, "out\n");
         QCOMPARE(reply.errors, "err\n");
@@ -100,42 +89,53 @@ private slots:
         QCOMPARE(outputOf("head -c 3000000 /dev/zero | tr '\\0' x | tee /dev/fd/2").size(), 3'000'000);
     }
 
-    void filesWithAwkwardNamesGoThereAndBack()
+    void oneCommandCannotSpoilTheNext()
     {
-        const QStringList names{"outputs/-a b 'c' $(d)\n.txt", "outputs/deep/large.bin", "outputs/empty"};
-        const QList<QByteArray> contents{"text", QByteArray(9 << 20, 'x') + "end", ""};
-        for (qsizetype index = 0; index < names.size(); ++index)
-            m_sandbox.write("sent/" + names[index], contents[index]);
-        JobFolder folder(*m_connection, "a folder; with $HOME");
-        VERIFY_OK(folder.upload(m_sandbox.path("sent"), names, {}));
-        outputOf("ln -s /etc/passwd " + shellQuote(folder.path() + "/outputs/link"));
+        QBuffer unread;
+        unread.setData(QByteArray("touch ~/taken-for-a-command\n").repeated(100'000));
+        QVERIFY(unread.open(QIODevice::ReadOnly));
+        QCOMPARE(m_connection->run("cd /; export A=1; exit 3", {.input = &unread}).value().exitCode, 3);
+        QVERIFY(m_connection->run("echo 'never closed").value().exitCode != 0);
+        QCOMPARE(outputOf("ls taken-for-a-command; echo ${PWD##*/}$A"), "home");
 
-        VERIFY_OK(folder.download("outputs", m_sandbox.path("back/outputs"), {}));
-        for (qsizetype index = 0; index < names.size(); ++index)
-            QVERIFY(readFile(m_sandbox.path("back/" + names[index])).value() == contents[index]);
-        QVERIFY(!QFile::exists(m_sandbox.path("back/outputs/link")));
+        std::stop_source impatient;
+        const std::jthread stopper([&] { sleepFor(100ms), impatient.request_stop(); });
+        QCOMPARE(m_connection->run("sleep 1; echo late", {.stop = impatient.get_token()}).error().kind,
+                 Error::Kind::Interrupted);
+        QCOMPARE(outputOf("sleep 1.5; echo next"), "next");
+        QVERIFY(!m_connection->run("kill -9 $$"));
+        QCOMPARE(outputOf("echo again"), "again");
     }
 
-    void aJobWaitsForTheCardThatAnotherHolds()
+    void threadsTakeTurnsOnOneChannel()
     {
-        Scheduler scheduler(*m_connection, 0ms);
-        VERIFY_OK(m_connection->write("hold.sh", "#!/bin/bash\n#SBATCH --gres=gpu:t4:1\nsrun sleep 120\n"));
-        const QString first = scheduler.submit(".", "hold.sh", "first").value();
-        const QString second = scheduler.submit(".", "hold.sh", "second").value();
-        const auto job = [&](const QString &token) {
-            return scheduler.find(token).value().value_or(slurm::JobState());
-        };
-        QTRY_COMPARE_WITH_TIMEOUT(job("first").state, "RUNNING", 30s);
-        QTRY_COMPARE_WITH_TIMEOUT(job("second").reason, "Resources", 30s);
-        VERIFY_OK(scheduler.cancel(second));
-        VERIFY_OK(scheduler.cancel(first));
-        QTRY_COMPARE_WITH_TIMEOUT(job("first").status(), Status::Cancelled, 30s);
+        std::vector<std::future<QString>> answers;
+        answers.reserve(30);
+        for (int index = 0; index < 30; ++index)
+            answers.push_back(
+                std::async(std::launch::async, [=, this] { return outputOf(QString("echo %1").arg(index)); }));
+        for (auto &&[index, answer] : answers | std::views::enumerate)
+            QCOMPARE(answer.get(), QString::number(index));
     }
 
-    void slurmsRefusalIsPassedOn()
+    void anAttemptThatWasAskedAboutFirstNeverBegins()
     {
-        VERIFY_OK(m_connection->write("bad.sh", "#!/bin/bash\n#SBATCH --partition=nowhere\ntrue\n"));
-        VERIFY_CONTAINS(errorOf(Scheduler(*m_connection, 0ms).submit(".", "bad.sh", "bad")), "invalid partition");
+        const JobFolder job{pathWord("asked first"), pathWord("asked first")};
+        const Parcel parcel{.written = {{"job.sh", "#!/bin/bash\n#SBATCH -J never\n"}}};
+        QCOMPARE(submission::inquire(*m_connection, job, "a", {}).value().kind, submission::Receipt::Kind::NeverBegun);
+        QVERIFY(!submission::attempt(*m_connection, job, parcel, "job.sh", "a", [](qint64, qint64) {}, {}));
+        QCOMPARE(outputOf("squeue --noheader --states=all --name=never"), "");
+    }
+
+    void anOutputThatWasDamagedOnTheWayIsFetchedAgain()
+    {
+        const JobFolder job{pathWord("damaged"), pathWord("damaged")};
+        outputOf("mkdir -p damaged/.kindling; cd damaged; touch -d yesterday .kindling/began; echo right >a; : >empty");
+        const QString here = m_sandbox.write("back/outputs/a", "wrong\n");
+        const QList<outputs::File> files = outputs::list(*m_connection, job, {}).value().files;
+        VERIFY_OK(outputs::fetch(*m_connection, job, files, m_sandbox.path("back/outputs"), [](qint64, qint64) {}, {}));
+        QCOMPARE(readFile(here).value(), "right\n");
+        QCOMPARE(readFile(m_sandbox.path("back/outputs/empty")).value(), "");
     }
 
     void stopsWithItsLastUser()

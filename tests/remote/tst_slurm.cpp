@@ -1,5 +1,5 @@
-#include "remote/jobs/job_folder.h"
 #include "remote/sites/job_script.h"
+#include "remote/slurm/capacity.h"
 #include "remote/slurm/commands.h"
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"
@@ -22,23 +22,66 @@ private slots:
 
     void readsTheQueue()
     {
-        const auto jobs = slurm::parseQueue(
-            "Welcome|to|the|cluster\n12|PENDING|Priority|kindling-a\n13_[9-100%5]|NEWFANGLED|None|a|b\n");
+        const auto jobs = slurm::parseQueue("Welcome|to|the|cluster\n12|PENDING|Priority|100|N/A||kindling-a|x\n"
+                                            "13_[9-100%5]|NEWFANGLED|None|100|200|cn[007,035]|(null)|a|b\n");
         QCOMPARE(jobs.size(), 2);
         QCOMPARE(jobs[0].status(), Status::Queued);
         QCOMPARE(jobs[0].describe(), "Job 12 is in the queue, behind other jobs.");
         QCOMPARE(jobs[1].id, "13_[9-100%5]");
-        QCOMPARE(jobs[1].token, "a|b");
+        QCOMPARE(jobs[1].name, "a|b");
+        QCOMPARE(jobs[1].nodes, "cn[007,035]");
+        QCOMPARE(slurm::cancelCommand({jobs[1].id}), "scancel -- 13");
         QCOMPARE(jobs[1].status(), Status::Unknown);
         QCOMPARE(slurm::JobState{.state = "CANCELLED by 1000"}.status(), Status::Cancelled);
+    }
+
+    void readsTheAccounts()
+    {
+        const auto jobs =
+            slurm::parseHistory("7|CANCELLED by 123|100|None|None assigned|a\n8+0|OUT_OF_MEMORY|1|2|cn1|b\n");
+        QCOMPARE(jobs.size(), 2);
+        QCOMPARE(jobs[0].status(), Status::Cancelled);
+        QCOMPARE(jobs[0].starts, std::nullopt);
+        QCOMPARE(jobs[1].number(), 8);
+        QCOMPARE(jobs[1].cause(), "host-oom");
+    }
+
+    void saysWhyAJobWaitsAndWhenItMayStart()
+    {
+        const auto words = [](const QString &reason, std::optional<qint64> starts = {}) {
+            return slurm::JobState{.id = "1", .state = "PENDING", .reason = reason, .starts = starts}.describe();
+        };
+        VERIFY_CONTAINS(words("QOSMaxJobsPerUserLimit"), "one of your own jobs");
+        VERIFY_CONTAINS(words("QOSMaxWallDurationPerJobLimit"), "ask for less");
+        VERIFY_CONTAINS(words("ReqNodeNotAvail, Reserved for maintenance"), "less time");
+        VERIFY_CONTAINS(words("Novel"), "calls Novel");
+        VERIFY_CONTAINS(words("Resources", QDateTime::currentSecsSinceEpoch() + 3600), "expects it to start by");
+    }
+
+    void countsFreeGpus()
+    {
+        const auto supply =
+            slurm::parseSupply("g1 gpu 1-00:00:00 mix gpu:a100:4(S:0-1),shard:8 gpu:a100:3(IDX:0,2-3) x\n"
+                               "g1 long infinite mix gpu:a100:4(S:0-1) gpu:a100:3(IDX:0,2-3) x\n"
+                               "g2 gpu 4:00:00 drain gpu:a100:4 gpu:a100:0(IDX:N/A) (null)\n"
+                               "g3 gpu 4:00:00 idle~ gpu:2 gpu:(null):0(IDX:N/A) v100\n"
+                               "waiting gpu,long gres/gpu:a100:2\nwaiting cpu N/A\n",
+                               {});
+        COMPARE_JSON(Json(supply), Json::parse(R"([{"type": "", "card": null, "total": 2, "free": 2, "waiting": 0},
+                                             {"type": "a100", "card": null, "total": 8, "free": 1, "waiting": 1}])"));
+        QVERIFY(rc::check([] {
+            const auto noise = textOf({"n gpu 1:00 idle ", "gpu", ":", "a", "3", "(", ")", ",", " ", "\n", "waiting "});
+            for (const slurm::GpuSupply &gpus : slurm::parseSupply(qt(*noise), {}))
+                RC_ASSERT(gpus.free >= 0 && gpus.free <= gpus.total);
+        }));
     }
 
     void noNoiseHidesAJob()
     {
         QVERIFY(rc::check([] {
             const auto noise = textOf({"1", "|", "RUNNING", "\n", " ", "\r", "x", "\xFF"});
-            const auto jobs = slurm::parseQueue(qt(*noise + "\n42|RUNNING|None|token\n" + *noise));
-            RC_ASSERT(jobs.contains(slurm::JobState{"42", "RUNNING", "None", "token"}));
+            const auto jobs = slurm::parseQueue(qt(*noise + "\n42|RUNNING|None|1|2|cn1|token|name\n" + *noise));
+            RC_ASSERT(jobs.contains(slurm::JobState{"42", "RUNNING", "None", "token", "name", "cn1", 1, 2}));
         }));
     }
 
@@ -52,29 +95,6 @@ private slots:
         QCOMPARE(cause("slurmstepd: error: Exceeded job memory limit\n" + cancelled + " ***"), "host-oom");
         QCOMPARE(cause(cancelled + " ***"), "cancelled");
         QCOMPARE(cause("step 3 loss 0.1"), "");
-    }
-
-    void aFrameKeepsBannersOut()
-    {
-        QVERIFY(rc::check([] {
-            const auto noise = textOf({"Welcome", "\n", "0:", "kindling-", " "});
-            const ssh::Frame frame;
-            const QByteArray marker = frame.wrap({}).split(' ').at(2).chopped(1);
-            const QByteArray said = QByteArray::fromStdString(*noise);
-            const auto reply = frame.unwrap(QByteArray::fromStdString(*noise) + marker + said + marker
-                                                + "7:" + QByteArray::fromStdString(*noise),
-                                            {});
-            RC_ASSERT(reply.value().exitCode == 7);
-            RC_ASSERT(reply.value().output.toStdString() == said.toStdString());
-            RC_ASSERT(!frame.unwrap(marker + said, {}));
-        }));
-    }
-
-    void aServersNamesCannotLeaveTheFolder()
-    {
-        for (const QString &name : QStringList{"", ".", "..", "../x", "/etc/passwd", "a\\..\\b"})
-            QVERIFY2(!isPlainFileName(name), qPrintable(name));
-        QVERIFY(isPlainFileName("-model $(1).pt"));
     }
 
     void theScriptIsInTheSitesDialect()

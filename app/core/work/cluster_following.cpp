@@ -227,7 +227,7 @@ private:
         if (const auto ending = outcomeOfChain(trace))
             return *ending;
 
-        const auto verdict = slurm::stateInLog(log).or_else([&] { return state; });
+        const auto verdict = slurm::stateInLog(withoutEarlierEndings(log)).or_else([&] { return state; });
         if (verdict && verdict->cause())
             return FinishedEvent{verdict->status(), verdict->cause(),
                                  slurm::JobState{lastJob(), verdict->state}.describe().toStdString()};
@@ -247,6 +247,16 @@ private:
                                                 : Tr::tr("It never began: the folder for its log may be missing.");
         return FinishedEvent{.status = Status::Failed,
                              .message = Tr::tr("Job %1 failed. %2").arg(lastJob(), lastWords).trimmed().toStdString()};
+    }
+
+    /// The jobs of a chain may share a log, and the last may have printed nothing.
+    QString withoutEarlierEndings(QString log) const
+    {
+        for (const QString &job : std::as_const(m_record.jobIds)) {
+            if (job != lastJob())
+                log.remove("*** JOB " + job + ' ');
+        }
+        return log;
     }
 
     std::optional<FinishedEvent> outcomeOfChain(const Traces::Job &trace) const

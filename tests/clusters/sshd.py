@@ -1,0 +1,99 @@
+"""Debian's sshd on loopback, as this user, with accounts, passwords and one-time codes of its own."""
+
+import getpass
+import os
+import socket
+import subprocess
+from pathlib import Path
+
+from laptop import BUILD, wait_for
+
+DEBIAN = BUILD / "tests/debian"
+USER = getpass.getuser()
+CODE_KEY = "3132333435363738393031323334353637383930"
+
+
+def unpacked(name):
+    return next(DEBIAN.rglob(name))
+
+
+def environment():
+    return {"LD_LIBRARY_PATH": ":".join(str(folder) for folder in DEBIAN.glob("**/lib/*-linux-gnu"))}
+
+
+def code(counter):
+    words = [unpacked("bin/oathtool"), "-c", str(counter), CODE_KEY]
+    return subprocess.run(words, env=environment(), capture_output=True, text=True, check=True).stdout.strip()
+
+
+def make_key(path, passphrase="", *options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", *options, "-N", passphrase, "-f", path], check=True)
+    return path
+
+
+class Sshd:
+    """`factors` are those of PAM. `profile` is what the account's login shell reads."""
+
+    def __init__(self, folder, profile, *, methods="publickey", factors=(), password="", shell="/bin/bash", more=""):
+        self.folder = Path(folder)
+        self.home = self.folder / "home"
+        self.home.mkdir(parents=True)
+        (self.home / ".bash_profile").write_text(profile)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.address = f"{USER}@127.0.0.1:{self.port}"
+        self.host_key = make_key(self.folder / "host")
+        self.write_accounts(shell, password, factors)
+        (self.folder / "config").write_text(
+            f"{more}\nListenAddress 127.0.0.1:{self.port}\nHostKey {self.host_key}\nPidFile none\nStrictModes no\n"
+            f"AuthorizedKeysFile {self.folder}/authorized\nPermitRootLogin yes\nUsePAM yes\n"
+            f"KbdInteractiveAuthentication yes\nAuthenticationMethods {methods}\n"
+        )
+        if os.getuid() == 0:
+            Path("/run/sshd").mkdir(exist_ok=True)  # only root's sshd separates privileges, and it needs this
+        wrappers = {
+            "LD_PRELOAD": f"{unpacked('libpam_wrapper.so')} {unpacked('libnss_wrapper.so')}",
+            "PAM_WRAPPER": "1",
+            "PAM_WRAPPER_SERVICE_DIR": str(self.folder / "pam"),
+            "NSS_WRAPPER_PASSWD": str(self.folder / "passwd"),
+            "NSS_WRAPPER_GROUP": str(self.folder / "group"),
+        }
+        self.process = subprocess.Popen(
+            [unpacked("sbin/sshd"), "-D", "-f", self.folder / "config", "-E", self.folder / "log"],
+            env=environment() | wrappers,
+        )
+        wait_for(lambda: "Server listening" in self.log() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log()
+
+    def write_accounts(self, shell, password, factors):
+        modules = {
+            "password": f"{unpacked('pam_matrix.so')} passdb={self.folder}/passwords",
+            "code": f"{unpacked('pam_oath.so')} usersfile={self.folder}/codes",
+        }
+        rules = [f"auth requisite {modules[factor]}" for factor in factors]
+        rules += [f"{kind} required pam_permit.so" for kind in ("auth", "account", "session")]
+        (self.folder / "pam").mkdir()
+        for name, text in {
+            "pam/sshd": "\n".join(rules),
+            "passwords": f"{USER}:{password}:sshd",
+            "codes": f"HOTP {USER} - {CODE_KEY}",
+            "passwd": f"{USER}:x:{os.getuid()}:{os.getgid()}::{self.home}:{shell}\nsshd:x:65534:65534::/:/bin/false",
+            "group": f"students:x:{os.getgid()}:",
+        }.items():
+            (self.folder / name).write_text(text + "\n")
+
+    def authorize(self, key):
+        (self.folder / "authorized").write_text(Path(f"{key}.pub").read_text())
+        return key
+
+    def fingerprint(self):
+        return subprocess.check_output(["ssh-keygen", "-lf", self.host_key], text=True).split()[1]
+
+    def log(self):
+        path = self.folder / "log"
+        return path.read_text() if path.exists() else ""
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()

@@ -1,0 +1,173 @@
+"""Each test ends in `cluster status`, which has to log in and hear from Slurm."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from laptop import wait_for
+from link import Link
+from sshd import USER, Sshd, code, make_key, unpacked
+
+PASSWORD = "correct hörse $(battery)"
+
+
+@pytest.fixture
+def serve(university, tmp_path, closing):
+    def start(name="login", **options):
+        return closing(Sshd(tmp_path / name, university.login_script + "echo Welcome\n", **options))
+
+    return start
+
+
+def add(laptop, server, *options):
+    added = laptop("cluster", "add", "uni", "--host", server.address, "--fingerprint", server.fingerprint(), *options)
+    assert added["exit"] == 0, added
+
+
+def problem(laptop):
+    status = laptop("cluster", "status", "uni")
+    assert "error" in status or status["gpus"]
+    return status.get("error")
+
+
+def key_for(laptop, server, *options):
+    return server.authorize(make_key(laptop.folder / ".ssh/id_ed25519", *options))
+
+
+@pytest.mark.parametrize("method", ["password", "keyboard-interactive"])
+def test_a_wrong_password_is_sent_once_and_a_right_one_is_kept_nowhere(laptop, serve, method):
+    server = serve(methods=method, factors=["password"], password=PASSWORD)
+    add(laptop, server)
+    laptop.will_answer("wrong", PASSWORD)
+    run = laptop("run", laptop.write("project/job.sh", "#!/bin/bash\ntrue\n"), "--on", "cluster:uni")
+    assert "did not accept the password" in run["message"]
+    assert len(laptop.was_asked()) == 1
+    assert sum(server.log().count(words) for words in ("Failed password", "PAM: Authentication failure")) == 1
+
+    assert problem(laptop) is None
+    assert not [path for path in laptop.data.rglob("*") if path.is_file() and b"battery" in path.read_bytes()]
+
+
+def test_a_password_and_then_a_code_once_for_a_whole_run(laptop, serve):
+    server = serve(methods="keyboard-interactive", factors=["password", "code"], password=PASSWORD)
+    add(laptop, server)
+    laptop.will_answer(PASSWORD, code(0))
+    run = laptop("run", laptop.write("project/job.sh", "#!/bin/bash\necho 1 >result\n"), "--on", "cluster:uni")
+    assert run["status"] == "succeeded", run
+    assert "One-time password (OATH)" in laptop.was_asked()[1]
+    assert server.log().count("Accepted") == 1
+    assert PASSWORD not in run["log"]
+
+
+def test_a_key_and_then_a_code(laptop, serve):
+    server = serve(methods="publickey,keyboard-interactive", factors=["code"])
+    key_for(laptop, server)
+    add(laptop, server)
+    laptop.will_answer(code(0))
+    assert problem(laptop) is None
+    assert "none was given" in problem(laptop)["message"]
+
+
+@pytest.mark.parametrize("kind", [(), ("-t", "rsa", "-m", "PEM")])
+def test_a_key_with_a_passphrase(laptop, serve, kind):
+    server = serve()
+    add(laptop, server, "--identity", server.authorize(make_key(laptop.folder / "my key", "open sesame", *kind)))
+    laptop.will_answer("open barley", "open sesame")
+    assert problem(laptop) is None
+    assert len(laptop.was_asked()) == 2
+
+
+def test_the_agent(laptop, serve):
+    server = serve()
+    key = server.authorize(make_key(laptop.folder / "elsewhere"))
+    add(laptop, server)
+    assert "accepted none of your keys" in problem(laptop)["message"]
+    with tempfile.TemporaryDirectory() as short:
+        laptop.environment["SSH_AUTH_SOCK"] = f"{short}/agent"
+        agent = subprocess.Popen(["ssh-agent", "-D", "-a", f"{short}/agent"], stdout=subprocess.DEVNULL)
+        try:
+            wait_for(Path(short, "agent").exists)
+            subprocess.run(["ssh-add", "-q", key], env=laptop.environment, check=True)
+            assert problem(laptop) is None
+        finally:
+            agent.terminate()
+            agent.wait()
+
+
+def test_an_unknown_host_key_is_shown_and_a_changed_one_refused(laptop, serve, closing):
+    server, impostor = serve(), serve("impostor", methods="password", factors=["password"])
+    key_for(laptop, server)
+    link = closing(Link(server.port))
+    laptop("cluster", "add", "uni", "--host", f"{USER}@127.0.0.1:{link.port}")
+    laptop.will_answer("no", "yes")
+    assert problem(laptop)["kind"] == "host-key"
+    assert "Accepted" not in server.log()
+    assert problem(laptop) is None
+    assert problem(laptop) is None
+    assert [server.fingerprint() in question for question in laptop.was_asked()] == [True, True]
+
+    link.server_port = impostor.port
+    laptop.will_answer("yes", PASSWORD)
+    assert "has changed" in problem(laptop)["message"]
+    assert laptop.was_asked() == []
+
+
+def test_a_jump_host_with_its_own_password_and_key(laptop, serve):
+    gateway = serve("gateway", methods="password", factors=["password"], password="other", more="MaxSessions 0")
+    server = serve(methods="keyboard-interactive", factors=["password"], password=PASSWORD)
+    add(laptop, server, "--jump", gateway.address)
+    laptop.will_answer("yes", "other", PASSWORD)
+    laptop.write("project/input", bytes(range(256)) * 20_000)
+    run = laptop("run", laptop.write("project/job.sh", "#!/bin/bash\ncp input result\n"), "--on", "cluster:uni")
+    assert gateway.fingerprint() in laptop.was_asked()[0]
+    assert Path(run["directory"], "outputs/result").read_bytes() == bytes(range(256)) * 20_000
+
+
+@pytest.mark.parametrize("way", ["ProxyJump gate", "ProxyCommand ssh -F {config} -o BatchMode=yes -W %h:%p gate"])
+def test_the_users_own_ssh_configuration(laptop, serve, tmp_path, way):
+    gateway, server = serve("gateway"), serve()
+    key = gateway.authorize(server.authorize(make_key(tmp_path / "key")))
+    known = tmp_path / "known_hosts"
+    known.write_text(
+        "".join(f"[127.0.0.1]:{s.port} {Path(f'{s.host_key}.pub').read_text()}" for s in (gateway, server))
+    )
+    subprocess.run(["ssh-keygen", "-H", "-f", known], check=True, capture_output=True)
+    config = tmp_path / "included"
+    config.write_text(
+        f"Host hpc\n Port {server.port}\n {way.format(config=config)}\nHost gate\n Port {gateway.port}\n"
+        f"Match originalhost hpc,gate\n HostName 127.0.0.1\n User {USER}\n IdentityFile {key}\n UserKnownHostsFile {known}\n"
+    )
+    laptop.write(".ssh/config", f"Include {config}\n")
+    laptop("cluster", "add", "uni", "--host", "hpc")
+    assert problem(laptop) is None
+    assert laptop.was_asked() == []
+    assert "Accepted publickey" in gateway.log()
+
+
+def test_tcsh_a_banner_no_sftp_and_one_channel(laptop, serve):
+    server = serve(shell=unpacked("bin/tcsh"), more="MaxSessions 1\nBanner /etc/passwd")
+    (server.home / ".cshrc").write_text("echo 'You have mail.'\n")
+    key_for(laptop, server)
+    add(laptop, server)
+    job = laptop.write("project/job.sh", "#!/bin/bash -l\nmodule load pytorch && echo 1 >'result!'\n")
+    run = laptop("run", job, "--on", "cluster:uni")
+    assert Path(run["directory"], "outputs/result!").read_text() == "1\n"
+    assert server.log().count("Accepted") == 1
+
+
+def test_being_turned_away_before_the_login_is_tried_again(laptop, university, closing):
+    link = closing(Link(university.port))
+    link.turn_away = 3
+    laptop.add("uni", university.profile(link.port))
+    assert problem(laptop) is None
+    assert link.connections == 4
+
+
+def test_a_class_gets_into_a_server_that_takes_few_at_once(laptop, serve):
+    server = serve(more="MaxStartups 3")
+    key_for(laptop, server)
+    add(laptop, server)
+    everyone = [laptop.start("cluster", "status", "uni") for _ in range(10)]
+    assert [laptop.finish(process).get("error") for process in everyone] == [None] * 10
+    assert "MaxStartups" in server.log()

@@ -1,0 +1,137 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from laptop import log_of, wait_for
+
+AWKWARD = "-a b 'c' \"d\" $(touch pwned) `e` #%j\\n\n*"
+ON = ("--on", "cluster:uni")
+
+
+@pytest.fixture(autouse=True)
+def added(laptop, university):
+    return laptop.add("uni", university.profile())
+
+
+def outputs_of(run):
+    folder = Path(run["directory"], "outputs")
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_script_and_the_size_are_shown_and_nothing_is_sent(laptop, university):
+    laptop.write("project/data.bin", bytes(100_000))
+    shown = laptop("run", laptop.write("project/shown.py", "print(1)"), *ON, "--card", "t4", "--time", "7", "--show")
+    assert {"#SBATCH --gres=gpu:t4:1", "#SBATCH --time=7"} < set(shown["batch_script"].splitlines())
+    assert 100_000 < shown["bytes"] < 150_000
+    assert (laptop("runs")["runs"], university.jobs_named("shown")) == ([], [])
+
+
+def test_a_project_and_its_own_batch_script_go_as_they_are(laptop):
+    for name in ("src/deep/helper.txt", ".git/config", ".env", "venv/pyvenv.cfg"):
+        laptop.write(f"project/{name}", "x")
+    (laptop.folder / "project/logs").mkdir()
+    job = laptop.write(
+        "project/slurm/job.sh",
+        """
+        #!/bin/bash
+        #SBATCH -J mine --mem=300M
+        #SBATCH --output=logs/%x-%j.out --error=logs/%x-%j.err
+        echo "$SLURM_JOB_NAME $SLURM_MEM_PER_NODE $1"; echo warned >&2
+        ls -d src/deep/* .git .env venv >seen 2>/dev/null
+        exit 0
+        """,
+    )
+    run = laptop("run", job, *ON, "--project", laptop.folder / "project", "--", "an argument")
+    assert sorted(log_of(run).splitlines()) == ["mine 300 an argument", "warned"]
+    assert outputs_of(run)["seen"] == b"src/deep/helper.txt\n"
+    assert "src/deep/helper.txt" not in outputs_of(run)
+
+
+def test_a_folder_that_is_on_the_cluster_already(laptop, university):
+    folder = university.home / AWKWARD
+    folder.mkdir()
+    (folder / "my job.sh").write_text("#!/bin/bash\necho new >made\n")
+    os.utime(folder / "my job.sh", (0, 0))
+    run = laptop("run", "my job.sh", *ON, f"--remote-dir=~/{AWKWARD}")
+    assert outputs_of(run) == {"made": b"new\n"}, run
+    missing = laptop("run", "other.sh", *ON, f"--remote-dir=~/{AWKWARD}")
+    assert "Cannot read other.sh on the cluster" in missing["message"]
+
+
+@pytest.mark.parametrize("suffix", [".py", ".sh"])
+def test_awkward_names_stay_text(laptop, university, suffix):
+    laptop.add("odd", university.profile(storage="my store/$(touch pwned) 'x'"))
+    source = {
+        ".py": "import sys, shutil; shutil.copy(sys.argv[1], sys.argv[1] + '.out')",
+        ".sh": '#!/bin/bash\ncp -- "$1" "$1.out"\n',
+    }
+    name = AWKWARD.replace("\\", "")
+    laptop.write(f"{name}/{name}", b"text")
+    script = laptop.write(f"{name}/{name}{suffix}", source[suffix])
+    run = laptop("run", script, "--on", "cluster:odd", "--no-preflight", "--", name)
+    assert outputs_of(run) == {f"{name}.out": b"text"}, run
+    assert list(university.home.rglob("pwned")) == []
+
+
+def test_an_array_ends_with_its_last_task(laptop):
+    job = (
+        "#!/bin/bash\n#SBATCH --array=1-3%1 --mem=200M\necho task $SLURM_ARRAY_TASK_ID | tee $SLURM_ARRAY_TASK_ID.txt\n"
+    )
+    run = laptop("run", laptop.write("project/job.sh", job), *ON)
+    assert run["status"] == "succeeded"
+    assert sorted(outputs_of(run)) == ["1.txt", "2.txt", "3.txt"]
+    assert sorted(log_of(run).splitlines()) == ["task 1", "task 2", "task 3"]
+
+
+def test_large_outputs_wait_to_be_asked_for(laptop):
+    run = laptop("run", laptop.write("project/job.sh", "#!/bin/bash\necho 1 >small; truncate -s 501M large\n"), *ON)
+    assert (run["status"], run["outputs_left"]) == ("succeeded", {"files": 1, "bytes": 501 << 20})
+    assert outputs_of(run) == {"small": b"1\n"}
+    whole = laptop("collect", run["id"], "--all-outputs")
+    assert (whole["status"], whole["outputs_left"]) == ("succeeded", None)
+    large = Path(run["directory"], "outputs/large")
+    assert large.stat().st_size == 501 << 20
+    large.unlink()
+
+
+def test_the_least_contended_card_why_a_job_waits_and_what_to_ask_for_next_time(laptop, university):
+    laptop.write("e.yaml", "model: mlp\nsteps: 3\n")
+    choose = ("run", laptop.folder / "e.yaml", *ON, "--card", "auto")
+    smallest = laptop(*choose, "--show")["batch_script"].split("--gres=")[1].split()[0]
+    holder, waiter = (university.slurm("sbatch", "--parsable", f"--gres={smallest}", "--wrap=sleep 300") for _ in "12")
+
+    def status():
+        seen = laptop("cluster", "status", "uni")
+        return seen if [job["reason"] for job in seen["jobs"] if job["id"] == waiter] == ["Resources"] else None
+
+    seen = wait_for(status)
+    taken = next(gpus for gpus in seen["gpus"] if f":{gpus['type']}:" in smallest)
+    assert (taken["free"], taken["total"], taken["waiting"]) == (0, 1, 1)
+    assert [job["state"] for job in seen["jobs"] if job["id"] == holder] == ["RUNNING"]
+    assert smallest not in laptop(*choose, "--show")["batch_script"]
+
+    university.tidy()
+    run = laptop(*choose)
+    assert run["preflight_report"]["peak_allocated_bytes"] == pytest.approx(run["peak_allocated_bytes"], rel=0.02)
+    events = [json.loads(line) for line in Path(run["directory"], "events.jsonl").read_text().splitlines()]
+    assert any(event["type"] == "usage" and event["gpu_used_bytes"] is not None for event in events)
+    assert run["elapsed_seconds"] > 0
+
+
+def test_a_job_submitted_by_other_means_can_be_diagnosed(laptop, university):
+    job = university.slurm("sbatch", "--parsable", "-J", b"caf\xe9|x", "-o", "other %j.log", "--wrap=pythonn train.py")
+    wait_for(
+        lambda: [j for j in laptop("cluster", "status", "uni")["jobs"] if (j["id"], j["state"]) == (job, "FAILED")]
+    )
+    assert laptop("cluster", "diagnose", "uni", job)["cause"] == "command-not-found"
+    assert laptop("cluster", "diagnose", "uni", "999999")["exit"] == 2
+
+
+def test_many_runs_share_one_query_and_keep_the_sites_floor(laptop, university):
+    laptop.add("strict", university.profile(poll_seconds=120))
+    university.replace_command("squeue", 'echo >>~/queries; exec $real "$@"')
+    job = laptop.write("project/job.sh", "#!/bin/bash\n#SBATCH --mem=200M\nsleep 1\n")
+    runs = [laptop.start("run", job, "--on", "cluster:strict") for _ in range(4)]
+    assert [laptop.finish(run)["status"] for run in runs] == ["succeeded"] * 4
+    assert (university.home / "queries").read_text() == "\n"
