@@ -81,4 +81,6 @@ kindling_pytests(clusters NAMES continuing faults logins setting_up submitting N
 
 add_executable(bench_chart bench/chart.cpp)
 target_link_libraries(bench_chart PRIVATE kindling_gui)
-add_custom_target(benchmarks DEPENDS bench_chart)
+add_executable(bench_submit bench/submit.cpp)
+target_link_libraries(bench_submit PRIVATE kindling_work)
+add_custom_target(benchmarks DEPENDS bench_chart bench_submit)

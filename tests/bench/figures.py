@@ -1,4 +1,4 @@
-"""figures.py BUILD [NAME...]: the figures of docs/figures.md. Each is a ratio of medians, taken turn and turn about."""
+"""figures.py BUILD [NAME...]: the figures of docs/figures.md."""
 
 import itertools
 import json
@@ -10,11 +10,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import compare, timed
+
 HERE = Path(__file__).parent
 BUILD = Path(sys.argv[1]).resolve()
 SCRATCH = tempfile.TemporaryDirectory()
 WORK = Path(SCRATCH.name)
 os.environ["KINDLING_HOME"] = str(WORK / "home")
+os.environ["KINDLING_BUILD"] = str(BUILD)
 (WORK / "e.yaml").write_text("model: mlp\n")
 
 SIZES = {
@@ -57,15 +60,6 @@ def script_step_seconds(script):
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as process:
         moments = [time.perf_counter() for line in process.stdout if line.startswith("step ")]
     return statistics.median(later - earlier for earlier, later in itertools.pairwise(moments[2:]))
-
-
-def compare(work, ours, theirs, target, rounds=3):
-    pairs = [(ours(), theirs()) for _ in range(rounds)]
-    first, second = (statistics.median(side) for side in zip(*pairs))
-    verdict = "met" if first / second <= target else "MISSED"
-    print(
-        f"{work:<52} {first / second:6.3f}x  target {target}x {verdict:<6} ({first:.4g} s, {second:.4g} s)", flush=True
-    )
 
 
 def start():
@@ -153,9 +147,7 @@ def kindling(*arguments):
 
 
 def seconds_of(words):
-    began = time.perf_counter()
-    subprocess.run(words, capture_output=True, check=False)
-    return time.perf_counter() - began
+    return timed(lambda: subprocess.run(words, capture_output=True, check=False))
 
 
 def preflight():
@@ -213,14 +205,18 @@ def frameworks():
         print(f"{name}: {ran['status']}, {ran['steps']} steps, to a loss of {ran['final_loss']}; preflight: {verdict}")
 
 
-FIGURES = {
-    figure.__name__: figure
-    for figure in (start, steps, virtual, precision, dry, chart, estimate, preflight, diagnose, coverage, frameworks)
-}
+def main(names):
+    import clusters  # it reads KINDLING_BUILD
+
+    usual = [start, steps, virtual, precision, dry, chart, estimate, preflight, diagnose]
+    usual += [clusters.submit, clusters.collect, clusters.queries]
+    only_by_name = [coverage, frameworks, clusters.faults, clusters.recipes]  # they download, or take very long
+    figures = {figure.__name__: figure for figure in usual + only_by_name}
+    if unknown := set(names) - set(figures):
+        sys.exit(f"There is no figure {unknown.pop()!r}. Allowed: {', '.join(figures)}.")
+    for figure in [figures[name] for name in names] or usual:
+        figure()
+
 
 if __name__ == "__main__":
-    unknown = set(sys.argv[2:]) - set(FIGURES)
-    if unknown:
-        sys.exit(f"There is no figure {unknown.pop()!r}. Allowed: {', '.join(FIGURES)}.")
-    for figure in sys.argv[2:] or FIGURES:
-        FIGURES[figure]()
+    main(sys.argv[2:])

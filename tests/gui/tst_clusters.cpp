@@ -69,7 +69,7 @@ class TestClusters : public QObject
 
         auto &editor = window.get<QPlainTextEdit>("batchScript");
         editor.appendPlainText("echo edited by me\n#SBATCH --mem=1G");
-        AWAIT_TEXT(window, "findings", "Line");
+        QVERIFY(window.find("directive-after-command"));
         window.picture("submit-edited");
         window.click("submit");
         AWAIT_TEXT(window, "secondStatus", "Next time ask for");

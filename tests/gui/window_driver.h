@@ -149,4 +149,7 @@ private:
 
 /// Waits as long as a busy machine could need, and shows what the widget said instead.
 #define AWAIT_TEXT(driver, name, part)                                                                                 \
-    QTRY_VERIFY2_WITH_TIMEOUT((driver).text(name).contains(part), qPrintable((driver).text(name)), 180'000)
+    do {                                                                                                               \
+        std::ignore = QTest::qWaitFor([&] { return (driver).text(name).contains(part); }, 180'000);                    \
+        VERIFY_CONTAINS((driver).text(name), part);                                                                    \
+    } while (false)

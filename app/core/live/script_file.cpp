@@ -12,6 +12,22 @@ namespace kindling {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// True if `theirs` lacks a line that `mine` added to `base`.
+bool losesLines(const QString &base, const QString &mine, const QString &theirs)
+{
+    const auto linesOf = [](const QString &text) {
+        const QStringList lines = text.split('\n');
+        return QSet<QString>(lines.begin(), lines.end());
+    };
+    if (const std::optional<QString> merged = mergeTexts(base, mine, theirs))
+        return merged != theirs;
+    return !linesOf(theirs).contains(linesOf(mine) - linesOf(base)); // a change next to mine is a conflict too
+}
+
+} // namespace
+
 Result<std::unique_ptr<ScriptFile>> ScriptFile::open(const QString &path)
 {
     KINDLING_TRY(readText(path));
@@ -95,7 +111,7 @@ Result<> ScriptFile::takeIn(const QByteArray &onDisk)
     const QString theirs = decodeText(onDisk);
     const std::optional<QString> merged = mergeTexts(m_saved, m_text, theirs);
     // An editor that never read what was saved from here has just written over it.
-    const bool overwritten = mergeTexts(m_lastTaken, m_saved, theirs) != theirs;
+    const bool overwritten = losesLines(m_lastTaken, m_saved, theirs);
     QString copy;
     if (!merged || overwritten) {
         copy = installation::home("set-aside/" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmsszzz-")

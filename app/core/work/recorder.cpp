@@ -60,6 +60,8 @@ Diagnosis Recorder::diagnoseFailure(const FinishedEvent &end) const
             diagnose({.more = qt(end.message.value_or("")), .site = site, .ofFailedRun = true}).value_or(Diagnosis());
         if (!ran && diagnosis.cause == "no-internet") // it is this computer that could not reach the cluster
             return {};
+        if (!m_record.isOnCluster() && diagnosis.cause == "host-oom" && !end.cause) // anyone may have killed it
+            return {};
     }
 
     // The worker knows its own card, and Slurm why it ended a job.

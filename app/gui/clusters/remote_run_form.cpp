@@ -17,6 +17,7 @@ QWidget *makeRemoteRunForm(ClusterSession &session)
     QLineEdit *folder = makeField("remoteFolder", "~/my-project");
     QLineEdit *script = makeField("remoteScript", Tr::tr("job.sh, or train.py"));
     QLineEdit *arguments = makeField("remoteArguments", {});
+    setRole(arguments, "code");
     QPushButton *run = makeButton(Tr::tr("Run it there"), "runThere", "primary");
     auto *problem = new Banner("remoteProblem");
 

@@ -63,7 +63,7 @@ QLabel *makeSentences(const QString &text, const char *role)
 
 void setSentences(QLabel &label, const QString &text)
 {
-    static const QRegularExpression code("`([^`\n]+)`");
+    static const QRegularExpression code(R"((?|`([^`\n]+)`|(?<![\w-])(--[a-z](?:[\w=:%/-]*\w)?)))");
     const QString html =
         text.toHtmlEscaped().replace(code, R"(<span style="font-family: 'Source Code Pro', monospace">\1</span>)");
     label.setText("<div>" + html.split('\n').join(R"(</div><div style="margin-top: 6px">)") + "</div>");

@@ -15,7 +15,8 @@ void setRole(QWidget *widget, const char *role);
 /// Wraps, and shows its text as it is: a user's words are never taken for HTML.
 QLabel *makeLabel(const QString &text = {}, const char *role = "");
 
-/// Plain text in which `this` is code, and a line break begins a paragraph. All else is shown as it is.
+/// Plain text in which `this` is code, and a line break begins a paragraph. An --option is code too, or its hyphens
+/// would look like a dash. All else is shown as it is.
 QLabel *makeSentences(const QString &text, const char *role = "");
 void setSentences(QLabel &label, const QString &text);
 

@@ -29,6 +29,7 @@ DiagnosisView::DiagnosisView()
     column->addWidget(m_fix);
     column->addLayout(row);
     column->addWidget(m_evidence);
+    column->addStretch();
 
     connect(m_toLine, &QPushButton::clicked, this,
             [this] { links::follow(links::toLine(m_file, m_diagnosis.line.value_or(1))); });

@@ -32,7 +32,7 @@ QString detailOf(const RunSnapshot &snapshot)
 
 RunStatus::RunStatus(const QString &objectName, BackgroundRuns &runs)
     : m_headline(makeLabel({}, "heading")),
-      m_detail(makeLabel()),
+      m_detail(makeSentences({})),
       m_progress(new QProgressBar),
       m_fetchRest(makeButton(tr("Fetch them"), "fetchRest", "link")),
       m_lookAgain(makeButton(tr("Look for the job again"), "lookAgain", "link"))
@@ -61,8 +61,9 @@ void RunStatus::setRun(const RunSnapshot *run)
     setRole(this, state.status == Status::Failed ? "bad" : state.status == Status::Unknown ? "caution" : "info");
     m_headline->setText(
         (run->isPrediction ? predictionHeadline(run->record) : summary::headline(run->record)).left(400));
-    m_detail->setText(detailOf(*run));
-    m_detail->setVisible(!m_detail->text().isEmpty());
+    const QString detail = detailOf(*run);
+    setSentences(*m_detail, detail);
+    m_detail->setVisible(!detail.isEmpty());
 
     m_runId = run->record.id;
     m_fetchRest->setVisible(run->record.outputsLeft && !state.isActive());

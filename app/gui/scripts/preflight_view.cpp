@@ -23,6 +23,7 @@ PreflightView::PreflightView(ScriptSession &session)
     static const QRegularExpression option(R"(--(?:[\w-]*batch[\w-]*|bs)\b)");
     m_details->setObjectName("preflightDetails");
     m_batchOption->setObjectName("batchOption");
+    setRole(m_batchOption, "code");
     m_batchOption->setAccessibleName(tr("The script's option for its batch size"));
     m_batchOption->setPlaceholderText(tr("Its batch option, such as --batch-size"));
     m_batchOption->setText(option.match(session.file().text()).captured());

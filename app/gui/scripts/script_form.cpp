@@ -10,6 +10,7 @@ namespace kindling::gui {
 QWidget *makeScriptForm(ScriptSession &session, const QList<Place> &places, bool offerDryRun)
 {
     auto *arguments = new QLineEdit(session.arguments());
+    setRole(arguments, "code");
     arguments->setObjectName("arguments");
     arguments->setAccessibleName(Tr::tr("Arguments"));
     arguments->setPlaceholderText(Tr::tr("Arguments"));
