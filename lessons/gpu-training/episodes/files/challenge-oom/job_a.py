@@ -1,0 +1,16 @@
+import torch
+from job import FULL_BATCH, batches, model, optimizer
+from torch.nn.functional import cross_entropy
+from torchvision.transforms import Resize
+
+BATCH = FULL_BATCH  # 256 on an L40S
+resize = Resize(240, antialias=True)
+
+for images, labels in batches(BATCH):
+    images = resize(images)
+    optimizer.zero_grad()
+    with torch.autocast("cuda", dtype=torch.bfloat16):
+        outputs = model(images)
+        loss = cross_entropy(outputs, labels)
+    loss.backward()
+    optimizer.step()
