@@ -19,7 +19,7 @@ add_subdirectory(engine)
 
 include(engine/cmake/Options.cmake)
 kindling_sanitize_folder()
-find_package(Qt6 6.8 REQUIRED COMPONENTS Charts Concurrent Core Network Test Widgets)
+find_package(Qt6 6.8 REQUIRED COMPONENTS Charts Concurrent Core Network Svg Test Widgets)
 find_package(PkgConfig REQUIRED)
 add_compile_definitions(QT_NO_CAST_TO_ASCII QT_RESTRICTED_CAST_FROM_ASCII QT_NO_FOREACH KINDLING_VERSION="${PROJECT_VERSION}")
 

@@ -64,7 +64,8 @@ Result<YamlNode> YamlNode::parse(const QString &text, const QString &source, int
     } catch (const YAML::Exception &problem) {
         root.m_line = problem.mark.line;
         return root.refuse(Tr::tr("this is not valid YAML (%1).").arg(qt(problem.msg)),
-                           Tr::tr("Write each setting as \"key: value\", and indent with spaces, not tabs."));
+                           Tr::tr("Write each setting as \"key: value\", indent with spaces, not tabs, and put quotes "
+                                  "round text that has punctuation."));
     }
     return root;
 }

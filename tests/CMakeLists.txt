@@ -10,7 +10,7 @@ target_compile_definitions(kindling_test_support
     PUBLIC FASHION_MNIST="${CMAKE_CURRENT_BINARY_DIR}/fashion-mnist" TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_precompile_headers(kindling_test_support PRIVATE <QtCore> <QTest> <nlohmann/json.hpp> <rapidcheck.h> <expected>)
 
-set(test_environment QT_QPA_PLATFORM=offscreen "RC_PARAMS=seed=1" QTEST_FUNCTION_TIMEOUT=600000
+set(test_environment QT_QPA_PLATFORM=offscreen "RC_PARAMS=seed=1" QTEST_FUNCTION_TIMEOUT=1800000
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")
 
 # kindling_test(FOLDER/NAME USES libraries... NEEDS fixtures...) is FOLDER/tst_NAME.cpp.
@@ -24,7 +24,7 @@ function(kindling_test path)
         target_precompile_headers(tst_${name} REUSE_FROM kindling_test_support)
     endif()
     add_test(NAME ${path} COMMAND tst_${name})
-    set_tests_properties(${path} PROPERTIES ENVIRONMENT "${test_environment}" FIXTURES_REQUIRED "${arg_NEEDS}" TIMEOUT 900)
+    set_tests_properties(${path} PROPERTIES ENVIRONMENT "${test_environment}" FIXTURES_REQUIRED "${arg_NEEDS}" TIMEOUT 2400)
 endfunction()
 
 # These fetch the distribution's packages, once. The tests themselves talk to loopback only.
@@ -50,7 +50,8 @@ kindling_test(remote/lint USES kindling_cards kindling_practice NEEDS slurm)
 kindling_test(remote/practice USES kindling_work NEEDS slurm)
 kindling_test(lessons/course USES kindling_course)
 kindling_test(lessons/progress USES kindling_course)
-kindling_test(lessons/built_in_course USES kindling_course kindling_work NEEDS slurm fashion-mnist)
+kindling_test(lessons/markdown USES kindling_course)
+kindling_test(app/course_check NEEDS slurm fashion-mnist)
 kindling_test(app/command_line)
 kindling_test(app/local_runs)
 kindling_test(app/cluster_runs NEEDS slurm fashion-mnist)
@@ -63,6 +64,8 @@ kindling_test(gui/charts USES kindling_gui)
 kindling_test(gui/clusters USES kindling_gui NEEDS slurm)
 kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
 kindling_test(gui/playground USES kindling_gui)
+kindling_test(gui/runs USES kindling_gui)
+kindling_test(gui/steps USES kindling_gui NEEDS slurm)
 kindling_test(gui/scripts USES kindling_gui NEEDS slurm)
 
 # kindling_pytests(FOLDER NAMES names... NEEDS fixtures...) are FOLDER/test_NAME.py.

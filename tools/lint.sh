@@ -24,7 +24,8 @@ check() {
     "${@:2}" || failed+=("$1")
 }
 formatted() { files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror; }
-shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' engine/python/bin tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
+# The course has batch scripts that are wrong on purpose, and `course check` runs them all.
+shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' ':!lessons' engine/python/bin tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
 
 check clang-format formatted
 check "ruff format" ruff format --check --quiet .

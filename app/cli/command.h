@@ -47,6 +47,7 @@ Subcommand cancelCommand();
 Subcommand cardsCommand();
 Subcommand clusterCommand();
 Subcommand collectCommand();
+Subcommand courseCommand();
 Subcommand dataCommand();
 Subcommand diagnoseCommand();
 Subcommand exportCommand();

@@ -8,9 +8,10 @@ namespace {
 
 QList<Subcommand> allCommands()
 {
-    return {runCommand(),       resumeCommand(),   runsCommand(),     collectCommand(), cancelCommand(),
-            preflightCommand(), fitCommand(),      diagnoseCommand(), lintCommand(),    exportCommand(),
-            clusterCommand(),   practiceCommand(), cardsCommand(),    dataCommand(),    packagesCommand()};
+    return {runCommand(),    resumeCommand(),    runsCommand(),     collectCommand(),
+            cancelCommand(), preflightCommand(), fitCommand(),      diagnoseCommand(),
+            lintCommand(),   exportCommand(),    clusterCommand(),  practiceCommand(),
+            cardsCommand(),  dataCommand(),      packagesCommand(), courseCommand()};
 }
 
 std::string firstName(const Argument &argument)

@@ -10,7 +10,7 @@ QString lessonTitle(const QString &stepId)
 {
     const auto course = course::Course::load(installation::builtInCourse());
     const course::Step *step = course ? course->findStep(stepId) : nullptr;
-    return step ? Tr::tr("%1, step \"%2\"").arg(course->episodeOf(*step)->title, step->title) : QString();
+    return step ? Tr::tr("%1, step \"%2\"").arg(course->episodeOf(*step).title, step->title) : QString();
 }
 
 } // namespace

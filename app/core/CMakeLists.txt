@@ -10,8 +10,8 @@ kindling_library(diagnosis
             diagnosis/phrase_finder.cpp diagnosis/rules.cpp diagnosis/traceback.cpp
     USES kindling_sites)
 kindling_library(runs
-    SOURCES runs/advice.cpp runs/curve.cpp runs/event_reader.cpp runs/preflight_report.cpp runs/run_curves.cpp
-            runs/run_feed.cpp runs/run_folder.cpp runs/run_store.cpp runs/summary.cpp
+    SOURCES runs/advice.cpp runs/csv.cpp runs/curve.cpp runs/event_reader.cpp runs/preflight_report.cpp
+            runs/run_curves.cpp runs/run_feed.cpp runs/run_folder.cpp runs/run_store.cpp runs/summary.cpp
     USES kindling_diagnosis)
 kindling_library(render SOURCES render/job_files.cpp render/train_script.cpp USES kindling_sites)
 kindling_library(scripts SOURCES scripts/python.cpp scripts/rehearser.cpp USES kindling_runs)
@@ -30,9 +30,13 @@ kindling_library(clusters
             clusters/environment_plan.cpp
     USES kindling_work)
 
+kindling_library(teaching
+    SOURCES teaching/course_check.cpp teaching/site_facts.cpp teaching/step_work.cpp teaching/terminal.cpp
+    USES kindling_course kindling_work)
+
 kindling_library(live
     SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp live/job_draft.cpp
             live/precision_race.cpp live/run_watcher.cpp live/script_file.cpp live/script_session.cpp
-            live/session_saver.cpp live/work_session.cpp
-    USES kindling_clusters kindling_course Qt6::Concurrent)
+            live/session_saver.cpp live/terminal_session.cpp live/work_session.cpp
+    USES kindling_clusters kindling_teaching Qt6::Concurrent)
 set_target_properties(kindling_live PROPERTIES AUTOMOC ON)

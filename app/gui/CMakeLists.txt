@@ -1,5 +1,6 @@
 add_library(kindling_gui STATIC
-    charts/capacity_bar.cpp charts/chart_widget.cpp charts/run_charts.cpp charts/ticks.cpp
+    charts/capacity_bar.cpp charts/chart_pointer.cpp charts/chart_widget.cpp charts/run_charts.cpp charts/saving.cpp
+    charts/ticks.cpp
     clusters/add_cluster_dialog.cpp clusters/checklist_view.cpp clusters/cluster_pane.cpp clusters/clusters_page.cpp
     clusters/login_dialogs.cpp clusters/queue_view.cpp clusters/remote_run_form.cpp clusters/setup_view.cpp
     clusters/submit_dialog.cpp
@@ -8,7 +9,9 @@ add_library(kindling_gui STATIC
     editor/code_editor.cpp editor/findings_view.cpp editor/script_editor.cpp
     experiment/data_offer.cpp experiment/knob_editors.cpp experiment/knob_form.cpp experiment/place_choice.cpp
     experiment/run_buttons.cpp
-    lesson/block_view.cpp lesson/lesson_page.cpp lesson/quiz_view.cpp lesson/step_view.cpp
+    lesson/block_view.cpp lesson/exercise_view.cpp lesson/guess_view.cpp lesson/lesson_page.cpp
+    lesson/log_exercise_view.cpp lesson/prose.cpp lesson/quiz_view.cpp lesson/run_exercise_view.cpp
+    lesson/step_view.cpp lesson/terminal_view.cpp
     logs/logs_page.cpp
     playground/fixes_view.cpp playground/playground_page.cpp playground/precision_view.cpp
     results/code_tab.cpp results/diagnosis_view.cpp results/fix_list.cpp results/layer_table.cpp
@@ -17,7 +20,7 @@ add_library(kindling_gui STATIC
     scripts/packages_dialog.cpp scripts/preflight_view.cpp scripts/script_form.cpp scripts/scripts_page.cpp
     theme/theme.cpp
     window/main_window.cpp window/sidebar.cpp)
-target_link_libraries(kindling_gui PUBLIC kindling_course kindling_live Qt6::Widgets PRIVATE Qt6::Charts)
+target_link_libraries(kindling_gui PUBLIC kindling_course kindling_live Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 target_precompile_headers(kindling_gui PRIVATE <QtWidgets> <nlohmann/json.hpp> <expected> <future>)
 set_target_properties(kindling_gui PROPERTIES AUTOMOC ON)
 

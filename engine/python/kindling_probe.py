@@ -91,6 +91,7 @@ class Probe:
         self.phase = "forward"
         self.trace: List[Fields] = []
         self.last_trace = 0.0
+        self.tracing = True
         self.peak: Fields = {"allocated": 0}
         self.at_rest: Optional[Fields] = None  # between steps
 
@@ -158,9 +159,6 @@ class Probe:
 
     # Memory
 
-    def tracing(self) -> bool:
-        return self.steps_seen < ALWAYS_TRACED_STEPS or time.monotonic() - self.last_trace > TRACE_INTERVAL_SECONDS
-
     def by_kind(self, allocated: int) -> Dict[str, int]:
         """Weights, gradients and optimizer state are counted. The split of the rest is inferred from the phase."""
         owned = (vars(module).get(kind, {}) for module in self.modules.values() for kind in ("_parameters", "_buffers"))
@@ -193,7 +191,7 @@ class Probe:
             if counters["allocated"]["peak"] > self.peak["allocated"]:
                 self.peak = self.moment(counters, "peak")
             self.peak["reserved"] = max(self.peak.get("reserved", 0), counters["reserved"]["peak"])
-            if self.tracing():  # of the last batch, if it accumulates
+            if self.tracing:  # of the last batch, if it accumulates
                 self.trace = [moment for moment in self.trace if moment["phase"] != self.phase]
                 self.trace.append(self.moment(counters, "current"))
         self.phase = following
@@ -208,6 +206,9 @@ class Probe:
             for moment in opening + self.trace:
                 self.write("memory", step=step, traced=True, **moment)
             self.trace = []
+        # Decided between steps, or a trace could lack its step's beginning.
+        is_due = time.monotonic() - self.last_trace > TRACE_INTERVAL_SECONDS
+        self.tracing = is_due or self.steps_seen < ALWAYS_TRACED_STEPS
 
     # Steps
 

@@ -1,16 +1,59 @@
 #include "lessons/course/course.h"
 
 #include "base/files.h"
+#include "lessons/course/attributes.h"
+#include "lessons/course/markdown.h"
 
 #include <QDir>
 
 namespace kindling::course {
+namespace {
+
+QString wordsOf(const QList<Block> &blocks)
+{
+    QString words;
+    for (const Block &block : blocks) {
+        if (!block.isDiv("instructor") && (!isExercise(block) || block.isDiv("quiz")))
+            words += withoutAttributes(block.text) + wordsOf(block.children);
+    }
+    return words;
+}
+
+Result<Episode> loadEpisode(const Source &source)
+{
+    if (source.findFile(QFileInfo(source.path).fileName()).isEmpty())
+        return fail(Error::Kind::Input, Tr::tr("%1 leads outside the course's folder.").arg(source.path));
+    KINDLING_ASSIGN(const QString text, readText(source.path));
+    Episode episode = readEpisode(text, source);
+    episode.references += referencesIn(readText(source.findFile("links.md")).value_or(""));
+    return episode;
+}
+
+} // namespace
+
+const RunExercise *Step::runExercise() const
+{
+    const RunExercise *experiment = as<ExperimentExercise>();
+    return experiment ? experiment : as<ScriptExercise>();
+}
+
+bool Step::mentions(const QString &words) const
+{
+    const QString text = title + '\n' + wordsOf(blocks);
+    return std::ranges::all_of(words.simplified().split(' '),
+                               [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+}
 
 Result<Course> Course::load(const QString &folder)
 {
+    if (!QFile::exists(folder + "/config.yaml"))
+        return fail(Error::Kind::NotFound, Tr::tr("%1 is not a course: it has no config.yaml.").arg(folder));
     KINDLING_ASSIGN(const YamlNode config, YamlNode::load(folder + "/config.yaml"));
-    Course course;
+    KINDLING_TRY(config.checkFormat());
+    Course course{.folder = QDir(folder).absolutePath()};
     KINDLING_ASSIGN(course.title, config["title"].text());
+    KINDLING_ASSIGN(const QString id, config["id"].textOr(course.title));
+    course.id = slugOf(id).left(60).isEmpty() ? QString("untitled") : slugOf(id).left(60);
 
     const QDir episodes(folder + "/episodes");
     const QStringList present = episodes.entryList({"*.md", "*.Rmd"}, QDir::Files, QDir::Name);
@@ -19,9 +62,16 @@ Result<Course> Course::load(const QString &folder)
     for (const YamlNode &entry : listed) {
         KINDLING_ASSIGN(files.emplace_back(), entry.choice(present));
     }
+    files.removeDuplicates();
     for (const QString &file : files.isEmpty() ? present : files) {
-        KINDLING_ASSIGN(const QString text, readText(episodes.filePath(file)));
-        KINDLING_ASSIGN(course.episodes.emplace_back(), readEpisode(text, episodes.filePath(file)));
+        KINDLING_ASSIGN(Episode episode, loadEpisode({episodes.filePath(file), folder}));
+        if (std::ranges::contains(course.episodes, episode.id, &Episode::id)) { // such as 01-intro and 05-intro
+            const QString whole = QFileInfo(file).fileName();
+            for (Step &step : episode.steps)
+                step.id.replace(0, episode.id.size(), whole);
+            episode.id = whole;
+        }
+        course.episodes << episode;
     }
     if (course.episodes.isEmpty())
         return fail(Error::Kind::Input, Tr::tr("%1 holds no episodes.").arg(episodes.path()));
@@ -38,17 +88,24 @@ QList<const Step *> Course::steps() const
     return all;
 }
 
-const Step *Course::findStep(const QString &id) const
+const Step *Course::findStep(const QString &stepId) const
 {
     const QList<const Step *> all = steps();
-    const auto found = std::ranges::find(all, id, &Step::id);
+    const auto found = std::ranges::find(all, stepId, &Step::id);
     return found == all.end() ? nullptr : *found;
 }
 
-const Episode *Course::episodeOf(const Step &step) const
+const Episode &Course::episodeOf(const Step &step) const
 {
-    const auto found = std::ranges::find(episodes, step.id.section('/', 0, 0), &Episode::id);
-    return found == episodes.end() ? nullptr : &*found;
+    return *std::ranges::find(episodes, step.id.section('/', 0, 0), &Episode::id);
+}
+
+QList<Error> Course::mistakes() const
+{
+    QList<Error> all;
+    for (const Episode &episode : episodes)
+        all << episode.mistakes;
+    return all;
 }
 
 } // namespace kindling::course

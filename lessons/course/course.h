@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lessons/course/exercise.h"
+#include "lessons/course/figure.h"
 
 namespace kindling::course {
 
@@ -10,8 +11,22 @@ struct Step
     QString id; ///< EPISODE/STEP. Progress is kept under it, so it must outlast edits: write it as "## Title {#id}"
     QString title;
     QList<Block> blocks;
-    std::optional<ExperimentExercise> experiment;
-    std::optional<Quiz> quiz;
+    Exercise exercise;
+    int exerciseLine = 0;
+    QList<Figure> figures;
+
+    template<typename Kind>
+    const Kind *as() const
+    {
+        return std::get_if<Kind>(&exercise);
+    }
+
+    /// Its experiment or its script, if it has either.
+    const RunExercise *runExercise() const;
+    bool isOnlyRead() const { return as<std::monostate>() != nullptr; }
+
+    /// Its title or its text has each of the words, in any letter case.
+    bool mentions(const QString &words) const;
 };
 
 struct Episode
@@ -20,12 +35,20 @@ struct Episode
     QString title;
     int minutes = 0;
     QList<Step> steps;
+    int challenges = 0;
+    Source source;
+    QString references; ///< for render()
+
+    /// What an author should mend. The episode opens all the same, without any exercise that could not be read.
+    QList<Error> mistakes;
 };
 
 /// A folder in the Carpentries Workbench format. Loading one runs nothing and fetches nothing.
 struct Course
 {
+    QString id; ///< its progress is kept under this, wherever the folder is moved to
     QString title;
+    QString folder;
     QList<Episode> episodes;
 
     static Result<Course> load(const QString &folder);
@@ -33,9 +56,14 @@ struct Course
     /// Every step, in order. The pointers last as long as the course is unchanged.
     QList<const Step *> steps() const;
     const Step *findStep(const QString &id) const;
-    const Episode *episodeOf(const Step &step) const;
+    const Episode &episodeOf(const Step &step) const;
+
+    QList<Error> mistakes() const;
 };
 
-Result<Episode> readEpisode(const QString &text, const QString &path);
+Episode readEpisode(const QString &text, const Source &source);
+
+/// A title as part of an id.
+QString slugOf(const QString &title);
 
 } // namespace kindling::course

@@ -1,12 +1,143 @@
 // Splits an episode into steps.
 
+#include "base/files.h"
 #include "lessons/course/course.h"
+#include "lessons/course/markdown.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 namespace kindling::course {
 namespace {
+
+/// The code that solves the step's exercise, where it is code.
+std::optional<Block> solutionOf(const Step &step)
+{
+    if (const auto *script = step.as<ScriptExercise>(); script && script->hasSolution)
+        return Block{.type = Block::Type::Code, .kind = "solution", .text = readText(script->solution).value_or("")};
+    if (const auto *terminal = step.as<TerminalExercise>())
+        return Block{.type = Block::Type::Code, .kind = "bash", .text = terminal->solution.join('\n')};
+    return std::nullopt;
+}
+
+/// Into the solution that stands beside the exercise, which is made if there is none.
+void attachSolution(QList<Block> &blocks, const Block &code)
+{
+    const auto exercise = std::ranges::find_if(blocks, isExercise);
+    if (exercise == blocks.end()) {
+        for (Block &block : blocks)
+            attachSolution(block.children, code);
+        return;
+    }
+    const auto solution = std::ranges::find_if(blocks, [](const Block &block) { return block.isDiv("solution"); });
+    if (solution == blocks.end())
+        blocks << Block{.type = Block::Type::Div, .kind = "solution", .children = {code}};
+    else if (code.kind == "solution" || !std::ranges::contains(solution->children, Block::Type::Code, &Block::type))
+        solution->children << code;
+}
+
+class EpisodeReader
+{
+public:
+    explicit EpisodeReader(const Source &source)
+        : m_episode{.id = episodeIdOf(source.path), .title = episodeIdOf(source.path), .source = source}
+    {}
+
+    Episode read(const QString &text)
+    {
+        static const QRegularExpression frontMatter(R"(\A\s*?---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\z))",
+                                                    QRegularExpression::DotMatchesEverythingOption);
+        const QRegularExpressionMatch front = frontMatter.match(text);
+        if (front.hasMatch())
+            note(readFrontMatter(front.captured(1)));
+        else
+            note(1, Tr::tr("an episode begins with its title between two lines of three dashes."));
+
+        const int bodyLine = static_cast<int>(front.capturedView().count('\n')) + 1;
+        const Document body = parseBlocks(text.sliced(front.capturedLength()), m_episode.source, bodyLine);
+        m_episode.mistakes << body.mistakes;
+        m_episode.references = referencesIn(text);
+        for (const Block &block : body.blocks)
+            add(block);
+        if (m_episode.steps.isEmpty())
+            beginStep(Tr::tr("Overview"), "overview");
+        for (Step &step : m_episode.steps) {
+            if (const std::optional<Block> code = solutionOf(step))
+                attachSolution(step.blocks, *code);
+        }
+        return m_episode;
+    }
+
+private:
+    Result<> readFrontMatter(const QString &yaml)
+    {
+        KINDLING_ASSIGN(const YamlNode front, YamlNode::parse(yaml, m_episode.source.path, 2));
+        KINDLING_ASSIGN(m_episode.title, front["title"].text());
+        for (const YamlNode &minutes : {front["teaching"], front["exercises"]})
+            m_episode.minutes += qRound(minutes.number(0, 10'000).value_or(0)); // real lessons have "TODO" here
+        return {};
+    }
+
+    void add(Block block)
+    {
+        static const QRegularExpression heading(
+            R"(\A## +(.*?)(?:[ \t]*\{(?=[.#-])[^}#\n]*(?:#([\w.:-]+))?[^}\n]*\})?[ \t#]*\n)");
+        if (const auto match = heading.match(block.text); block.type == Block::Type::Markdown && match.hasMatch()) {
+            const QString id = match.captured(2);
+            if (!id.isEmpty() && isTaken(m_episode.id + '/' + id))
+                note(block.line, Tr::tr("the id \"%1\" is used twice.").arg(id));
+            beginStep(match.captured(1).remove('`').remove("**"), id.isEmpty() ? slugOf(match.captured(1)) : id);
+            block.text.remove(0, match.capturedEnd());
+            ++block.line;
+            if (block.text.trimmed().isEmpty())
+                return;
+        } else if (block.isDiv("keypoints") && !m_episode.steps.isEmpty() && !m_episode.steps.last().blocks.isEmpty()) {
+            beginStep(Tr::tr("Key points"), "key-points");
+        } else if (m_episode.steps.isEmpty()) {
+            beginStep(Tr::tr("Overview"), "overview");
+        }
+        m_episode.steps.last().blocks << block;
+        lookInto(block, m_episode.steps.last());
+    }
+
+    bool isTaken(const QString &id) const { return std::ranges::contains(m_episode.steps, id, &Step::id); }
+
+    void beginStep(const QString &title, const QString &name)
+    {
+        const QString base = m_episode.id + '/' + name;
+        QString id = base;
+        for (int copy = 1; isTaken(id); ++copy)
+            id = base + '-' + QString::number(copy);
+        m_episode.steps << Step{.id = id, .title = title};
+    }
+
+    void lookInto(const Block &block, Step &step)
+    {
+        m_episode.challenges += block.isDiv("challenge") ? 1 : 0;
+        if (isExercise(block) && step.exerciseLine > 0) {
+            note(block.line, Tr::tr("a step has one exercise. Begin a new step with a ## heading."));
+        } else if (isExercise(block)) {
+            step.exerciseLine = block.line;
+            note(readExercise(block, m_episode.source).transform([&](const Exercise &read) { step.exercise = read; }));
+        } else if (block.type == Block::Type::Markdown) {
+            for (const Result<Figure> &figure : findFigures(block.text, block.line, m_episode.source))
+                note(figure.transform([&](const Figure &read) { step.figures << read; }));
+        }
+        for (const Block &child : block.children)
+            lookInto(child, step);
+    }
+
+    void note(int line, const QString &problem) { m_episode.mistakes << m_episode.source.mistake(line, problem); }
+
+    void note(const Result<> &result)
+    {
+        if (!result)
+            m_episode.mistakes << result.error();
+    }
+
+    Episode m_episode;
+};
+
+} // namespace
 
 QString slugOf(const QString &title)
 {
@@ -14,107 +145,9 @@ QString slugOf(const QString &title)
     return title.toLower().replace(gaps, " ").trimmed().replace(' ', '-');
 }
 
-class EpisodeReader
+Episode readEpisode(const QString &text, const Source &source)
 {
-public:
-    explicit EpisodeReader(QString path) : m_path(std::move(path))
-    {
-        // Episodes are numbered to order them, and renumbering must not lose anyone's progress.
-        static const QRegularExpression number(R"(^\d+[-_](?=.))");
-        m_episode.id = QFileInfo(m_path).completeBaseName().remove(number);
-    }
-
-    Result<Episode> read(const QString &text)
-    {
-        static const QRegularExpression frontMatter(R"(\A\s*?---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\z))",
-                                                    QRegularExpression::DotMatchesEverythingOption);
-        const QRegularExpressionMatch front = frontMatter.match(text);
-        if (!front.hasMatch())
-            return refuse(1, Tr::tr("an episode begins with its title between two lines of three dashes."));
-        KINDLING_TRY(readFrontMatter(front.captured(1)));
-
-        const int bodyLine = static_cast<int>(front.capturedView().count('\n')) + 1;
-        KINDLING_ASSIGN(const QList<Block> blocks, parseBlocks(text.sliced(front.capturedEnd()), m_path, bodyLine));
-        for (const Block &block : blocks)
-            KINDLING_TRY(add(block));
-        if (m_episode.steps.isEmpty())
-            return refuse(bodyLine, Tr::tr("this episode is empty."));
-        return m_episode;
-    }
-
-private:
-    Result<> readFrontMatter(const QString &yaml)
-    {
-        KINDLING_ASSIGN(const YamlNode front, YamlNode::parse(yaml, m_path, 2));
-        KINDLING_ASSIGN(m_episode.title, front["title"].text());
-        for (const YamlNode &minutes : {front["teaching"], front["exercises"]})
-            m_episode.minutes += qRound(minutes.number(0, 10'000).value_or(0)); // real lessons have "TODO" here
-        return {};
-    }
-
-    Result<> add(Block block)
-    {
-        static const QRegularExpression heading(R"(\A## +(.*?)(?:[ \t]*\{[^}\n]*?#([\w.:-]+)[^}\n]*\})?[ \t#]*\n)");
-        if (const auto match = heading.match(block.text); block.type == Block::Type::Markdown && match.hasMatch()) {
-            KINDLING_TRY(beginStep(match.captured(1), match.captured(2), block.line));
-            block.text.remove(0, match.capturedEnd());
-            if (block.text.trimmed().isEmpty())
-                return {};
-        } else if (block.isDiv("keypoints") && !m_episode.steps.isEmpty() && !m_episode.steps.last().blocks.isEmpty()) {
-            KINDLING_TRY(beginStep(Tr::tr("Key points"), {}, block.line, "key-points"));
-        } else if (m_episode.steps.isEmpty()) {
-            KINDLING_TRY(beginStep(Tr::tr("Overview"), {}, block.line, "overview"));
-        }
-        m_episode.steps.last().blocks << block;
-        return findExercise(block, m_episode.steps.last());
-    }
-
-    Result<> beginStep(const QString &title, const QString &writtenId, int line, const QString &slug = {})
-    {
-        const auto isTaken = [this](const QString &id) {
-            return std::ranges::contains(m_episode.steps, id, &Step::id);
-        };
-        const QString base = m_episode.id + '/'
-                             + (!writtenId.isEmpty() ? writtenId
-                                : !slug.isEmpty()    ? slug
-                                                     : slugOf(title));
-        if (!writtenId.isEmpty() && isTaken(base))
-            return refuse(line, Tr::tr("the id \"%1\" is used twice.").arg(writtenId));
-        QString id = base;
-        for (int copy = 1; isTaken(id); ++copy)
-            id = base + '-' + QString::number(copy);
-        m_episode.steps << Step{.id = id, .title = title};
-        return {};
-    }
-
-    Result<> findExercise(const Block &block, Step &step) const
-    {
-        if ((block.isDiv("experiment") || block.isDiv("quiz")) && (step.experiment || step.quiz))
-            return refuse(block.line, Tr::tr("a step has one experiment or quiz. Begin a new step with a ## heading."));
-        if (block.isDiv("experiment")) {
-            KINDLING_ASSIGN(step.experiment, readExperimentExercise(block, m_path));
-        } else if (block.isDiv("quiz")) {
-            KINDLING_ASSIGN(step.quiz, readQuiz(block, m_path));
-        }
-        for (const Block &child : block.children)
-            KINDLING_TRY(findExercise(child, step));
-        return {};
-    }
-
-    std::unexpected<Error> refuse(int line, const QString &problem) const
-    {
-        return fail(Error::Kind::Input, QString("%1:%2: %3").arg(m_path, QString::number(line), problem));
-    }
-
-    QString m_path;
-    Episode m_episode;
-};
-
-} // namespace
-
-Result<Episode> readEpisode(const QString &text, const QString &path)
-{
-    return EpisodeReader(path).read(text);
+    return EpisodeReader(source).read(text);
 }
 
 } // namespace kindling::course

@@ -1,76 +1,168 @@
 #include "lessons/course/exercise.h"
 
 #include "base/experiment_settings.h"
-#include "base/suggestion.h"
+#include "base/files.h"
+#include "lessons/course/quantity.h"
 
-#include <QRegularExpression>
+#include <QFileInfo>
 
 namespace kindling::course {
 namespace {
 
-std::unexpected<Error> refuse(const Block &div, const QString &source, const QString &problem)
+Result<QString> readFileName(const YamlNode &node, const Source &source)
 {
-    return fail(Error::Kind::Input, QString("%1:%2: %3").arg(source, QString::number(div.line), problem));
+    KINDLING_ASSIGN(const QString name, node.text());
+    if (QString path = source.findFile(name); !path.isEmpty())
+        return path;
+    return node.refuse(Tr::tr("the course has no file \"%1\".").arg(name),
+                       Tr::tr("Paths are from its episodes folder."));
 }
 
-Result<QList<ExperimentExercise::Control>> readControls(const YamlNode &node)
+Result<Prediction> readPrediction(const YamlNode &node)
+{
+    KINDLING_TRY(node.allowOnly({"ask", "of", "prints", "unit"}));
+    Prediction prediction;
+    KINDLING_ASSIGN(prediction.question, node["ask"].text());
+    KINDLING_ASSIGN(prediction.unit, node["unit"].exists() ? node["unit"].choice(Quantity::units()) : QString());
+    prediction.reading.unit = prediction.unit;
+    if (node["prints"].exists()) {
+        KINDLING_ASSIGN(prediction.reading.printed, readPattern(node["prints"]));
+    } else {
+        KINDLING_ASSIGN(prediction.reading.field, node["of"].choice(Evidence::fields()));
+    }
+    return prediction;
+}
+
+Result<> readRunExercise(const YamlNode &root, const QStringList &ownKeys, RunExercise &exercise)
+{
+    KINDLING_TRY(root.allowOnly(ownKeys
+                                + QStringList{"on", "dry", "show", "goal", "solution", "full_size", "predict",
+                                              "compare", "resources", "preflight", "needs"}));
+    KINDLING_ASSIGN(exercise.places, root["on"].texts());
+    KINDLING_ASSIGN(exercise.dry, root["dry"].booleanOr(false));
+    KINDLING_ASSIGN(exercise.tab, root["show"].exists() ? root["show"].choice(resultTabs()) : exercise.tab);
+    KINDLING_ASSIGN(exercise.goal, Goal::read(root["goal"]));
+    KINDLING_ASSIGN(exercise.compares, root["compare"].booleanOr(false));
+    KINDLING_ASSIGN(exercise.preflight, root["preflight"].booleanOr(true));
+    KINDLING_ASSIGN(exercise.needs, root["needs"].exists() ? root["needs"].choice({"gpu", "network"}) : QString());
+    if (root["predict"].exists()) {
+        KINDLING_ASSIGN(exercise.prediction, readPrediction(root["predict"]));
+    }
+    KINDLING_TRY(root["resources"].allowOnly({"card", "gpus", "cpus", "mem", "time", "max_jobs"}));
+    for (const YamlNode &entry : root["resources"].entries().value_or(QList<YamlNode>()))
+        KINDLING_TRY(slurm::readResource(exercise.resources, entry.name().toLower().replace('_', '-'), entry));
+    exercise.places.removeIf(
+        [](const QString &place) { return place.startsWith("cluster"); }); // that is always on offer
+    if (exercise.places.isEmpty())
+        exercise.places << (exercise.dry ? QString("virtual:l40s") : QString("cpu"));
+    exercise.hasSolution = root["solution"].exists();
+    return {};
+}
+
+/// The entries of a mapping whose keys are knobs.
+Result<QList<std::pair<const Knob *, YamlNode>>> readKnobs(const YamlNode &node)
 {
     QStringList keys;
     for (const Knob &knob : allKnobs())
         keys << qt(knob.key);
     KINDLING_TRY(node.allowOnly(keys));
     KINDLING_ASSIGN(const QList<YamlNode> entries, node.entries());
-
-    QList<ExperimentExercise::Control> controls;
-    for (const YamlNode &entry : entries) {
-        auto &control = controls.emplace_back();
-        control.knob = findKnob(entry.name().toLower().toStdString());
-        KINDLING_ASSIGN(const QList<YamlNode> offered, entry.items());
-        for (const YamlNode &value : offered) {
-            KINDLING_ASSIGN(control.values.emplace_back(), readKnobValue(*control.knob, value));
-        }
-    }
-    return controls;
+    QList<std::pair<const Knob *, YamlNode>> knobs;
+    for (const YamlNode &entry : entries)
+        knobs.emplace_back(findKnob(entry.name().toLower().toStdString()), entry);
+    return knobs;
 }
 
-Result<Json> readSolution(const YamlNode &root)
+Result<> readSolution(const YamlNode &node, ExperimentExercise &exercise)
 {
-    KINDLING_ASSIGN(const QList<YamlNode> entries, root["solution"].entries());
-    QStringList overrides;
-    for (const YamlNode &entry : entries) {
-        if (!root["knobs"][entry.name()].exists())
+    KINDLING_ASSIGN(const auto changes, readKnobs(node));
+    exercise.solution = exercise.settings;
+    for (const auto &[knob, entry] : changes) {
+        const auto control = std::ranges::find(exercise.controls, knob, &ExperimentExercise::Control::knob);
+        if (control == exercise.controls.end())
             return entry.refuse(Tr::tr("the student has no such knob."), Tr::tr("Add it under knobs."));
-        KINDLING_ASSIGN(const QString value, entry.text());
-        KINDLING_TRY(readKnobValue(*findKnob(entry.name().toLower().toStdString()), entry));
-        overrides << entry.name() + '=' + value;
+        KINDLING_ASSIGN(const Json value, readKnobValue(*knob, entry));
+        if (!control->values.empty() && !std::ranges::contains(control->values, value))
+            return entry.refuse(Tr::tr("the student is not offered this value."), Tr::tr("Add it under knobs."));
+        setKnob(exercise.solution, *knob, value);
     }
-    return readSettings(root["experiment"], overrides);
+    return {};
 }
 
-} // namespace
-
-Result<ExperimentExercise> readExperimentExercise(const Block &div, const QString &source)
+Result<Exercise> readExperiment(const YamlNode &root)
 {
-    const auto code = std::ranges::find(div.children, Block::Type::Code, &Block::type);
-    if (code == div.children.end())
-        return refuse(div, source, Tr::tr("an experiment needs a block of YAML."));
-    KINDLING_ASSIGN(const YamlNode root, YamlNode::parse(code->text, source, code->line + 1));
-    KINDLING_TRY(root.allowOnly({"experiment", "knobs", "on", "dry", "show", "goal", "solution"}));
-
-    ExperimentExercise exercise;
+    ExperimentExercise exercise{{.tab = "memory"}};
+    KINDLING_TRY(readRunExercise(root, {"experiment", "knobs"}, exercise));
     KINDLING_ASSIGN(exercise.settings, readSettings(root["experiment"]));
-    KINDLING_ASSIGN(exercise.controls, readControls(root["knobs"]));
-    KINDLING_ASSIGN(exercise.places, root["on"].texts());
-    KINDLING_ASSIGN(exercise.dry, root["dry"].booleanOr(false));
-    KINDLING_ASSIGN(exercise.tab, root["show"].exists() ? root["show"].choice(resultTabs()) : resultTabs().first());
-    KINDLING_ASSIGN(exercise.goal, Goal::read(root["goal"]));
-    KINDLING_ASSIGN(exercise.solution, readSolution(root));
-    if (exercise.places.isEmpty())
-        exercise.places << "cpu";
+    KINDLING_ASSIGN(const auto offered, readKnobs(root["knobs"]));
+    for (const auto &[knob, entry] : offered) {
+        std::vector<Json> &values = exercise.controls.emplace_back(knob).values;
+        for (const YamlNode &value : entry.items().value_or(QList<YamlNode>())) {
+            KINDLING_ASSIGN(values.emplace_back(), readKnobValue(*knob, value));
+        }
+        const Json first = Json(completeExperiment(exercise.settings))[knob->pointer()];
+        if (!values.empty() && !first.is_null() && !std::ranges::contains(values, first))
+            return entry.refuse(Tr::tr("the experiment's own value, %1, is not among these.").arg(plainText(first)));
+    }
+    KINDLING_ASSIGN(const auto larger, readKnobs(root["full_size"]));
+    for (const auto &[knob, entry] : larger) {
+        KINDLING_ASSIGN(exercise.fullSize.emplace_back(knob, Json()).second, readKnobValue(*knob, entry));
+    }
+    KINDLING_TRY(readSolution(root["solution"], exercise));
     return exercise;
 }
 
-Result<Quiz> readQuiz(const Block &div, const QString &source)
+Result<Exercise> readScript(const YamlNode &root, const Source &source)
+{
+    ScriptExercise exercise{{.tab = "log"}};
+    KINDLING_TRY(readRunExercise(root, {"file", "with", "run", "arguments"}, exercise));
+    KINDLING_ASSIGN(exercise.file, readFileName(root["file"], source));
+    KINDLING_ASSIGN(exercise.solution, exercise.hasSolution ? readFileName(root["solution"], source) : exercise.file);
+    QStringList names{QFileInfo(exercise.file).fileName()};
+    for (const YamlNode &entry : root["with"].items().value_or(QList<YamlNode>())) {
+        KINDLING_ASSIGN(exercise.companions.emplace_back(), readFileName(entry, source));
+        names << QFileInfo(exercise.companions.last()).fileName();
+    }
+    KINDLING_ASSIGN(exercise.runs, root["run"].exists() ? root["run"].choice(names) : names.first());
+    KINDLING_ASSIGN(exercise.arguments, root["arguments"].textOr({}));
+    if (root["full_size"].exists()) {
+        KINDLING_ASSIGN(exercise.fullSize, root["full_size"].text());
+    }
+    return exercise;
+}
+
+Result<Exercise> readLog(const YamlNode &root, const Source &source)
+{
+    KINDLING_TRY(root.allowOnly({"file", "line", "cause"}));
+    LogExercise exercise;
+    KINDLING_ASSIGN(exercise.file, readFileName(root["file"], source));
+    KINDLING_ASSIGN(const QString text, readText(exercise.file));
+    KINDLING_ASSIGN(exercise.rightLine, readPattern(root["line"]));
+    KINDLING_ASSIGN(exercise.cause, root["cause"].textOr({}));
+    exercise.lines = text.chopped(text.endsWith('\n') ? 1 : 0).split('\n');
+    if (const qsizetype right = exercise.lines.filter(exercise.rightLine).size();
+        right == 0 || right == exercise.lines.size())
+        return root["line"].refuse(Tr::tr("this must match some of the log's lines, and not all."));
+    return exercise;
+}
+
+Result<Exercise> readTerminal(const YamlNode &root)
+{
+    KINDLING_TRY(root.allowOnly({"prepare", "inspect", "goal", "solution"}));
+    KINDLING_TRY(root["goal"].allowOnly({"log"}));
+    TerminalExercise exercise;
+    KINDLING_ASSIGN(const QStringList preparing, root["prepare"].texts());
+    exercise.prepare = preparing.join('\n');
+    KINDLING_ASSIGN(exercise.inspect, root["inspect"].textOr({}));
+    KINDLING_ASSIGN(exercise.goal, Goal::read(root["goal"]));
+    KINDLING_ASSIGN(exercise.solution, root["solution"].texts());
+    if (exercise.solution.isEmpty())
+        return root.refuse(Tr::tr("a terminal needs a solution: a list of commands."));
+    return exercise;
+}
+
+/// A task list. The lines indented under an answer are its reason.
+Result<Exercise> readQuiz(const Block &div, const Source &source)
 {
     static const QRegularExpression item(R"(^[-*+] \[([ xX])\] +(.*)$)");
     Quiz quiz;
@@ -83,10 +175,34 @@ Result<Quiz> readQuiz(const Block &div, const QString &source)
         }
     }
     if (quiz.answers.size() < 2 || std::ranges::none_of(quiz.answers, &Quiz::Answer::correct))
-        return refuse(
-            div, source,
-            Tr::tr("a quiz needs two answers or more, as \"- [ ] text\", and a right one, as \"- [x] text\"."));
+        return std::unexpected(source.mistake(
+            div.line,
+            Tr::tr("a quiz needs two answers or more, as \"- [ ] text\", and a right one, as \"- [x] text\".")));
     return quiz;
+}
+
+} // namespace
+
+bool isExercise(const Block &block)
+{
+    return block.type == Block::Type::Div
+           && QStringList{"quiz", "experiment", "script", "log", "terminal"}.contains(block.kind);
+}
+
+Result<Exercise> readExercise(const Block &div, const Source &source)
+{
+    if (div.kind == "quiz")
+        return readQuiz(div, source);
+    const auto code = std::ranges::find(div.children, Block::Type::Code, &Block::type);
+    if (code == div.children.end())
+        return std::unexpected(
+            source.mistake(div.line, Tr::tr("this \"%1\" block needs a block of YAML.").arg(div.kind)));
+    KINDLING_ASSIGN(const YamlNode root, YamlNode::parse(code->text, source.path, code->line + 1));
+    if (div.kind == "experiment")
+        return readExperiment(root);
+    if (div.kind == "script")
+        return readScript(root, source);
+    return div.kind == "log" ? readLog(root, source) : readTerminal(root);
 }
 
 } // namespace kindling::course

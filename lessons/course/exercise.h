@@ -3,11 +3,38 @@
 #include "lessons/course/fenced_divs.h"
 #include "lessons/course/goal.h"
 #include "protocol/knob.h"
+#include "remote/slurm/resources.h"
+
+#include <variant>
 
 namespace kindling::course {
 
-/// An experiment with some knobs to turn, and perhaps a goal.
-struct ExperimentExercise
+/// A number that the student guesses before they run.
+struct Prediction
+{
+    QString question;
+    Reading reading;
+    QString unit;
+};
+
+/// What the exercises that make a run have in common.
+struct RunExercise
+{
+    QStringList places; ///< on the laptop; the first is the default
+    bool dry = false;
+    QString tab; ///< the one of resultTabs() that is shown first
+    Goal goal;
+    std::optional<Prediction> prediction;
+    bool compares = false;
+    slurm::Resources resources;
+    bool preflight = true;
+    QString needs; ///< "gpu" or "network", if it cannot be done without a real one
+
+    bool hasSolution = false;
+};
+
+/// An experiment with some knobs to turn.
+struct ExperimentExercise : RunExercise
 {
     struct Control
     {
@@ -17,18 +44,20 @@ struct ExperimentExercise
 
     Json settings;
     QList<Control> controls;
-    QStringList places; ///< on the laptop; the first is the default
-    bool dry = false;
-    QString tab; ///< the one of resultTabs() that is shown first
-    Goal goal;
-    Json solution; ///< the settings that reach the goal, if the first ones do not
+    Json solution;
+    QList<std::pair<const Knob *, Json>> fullSize;
 };
 
-/// In the order that the window has them.
-inline QStringList resultTabs()
+/// A file to edit and run. The paths are of the course's own copies.
+struct ScriptExercise : RunExercise
 {
-    return {"memory", "layers", "speed", "loss", "code", "log"};
-}
+    QString file;
+    QString solution;
+    QStringList companions;
+    QString runs; ///< the name of the one that is run
+    QString arguments;
+    std::optional<QString> fullSize;
+};
 
 struct Quiz
 {
@@ -42,10 +71,34 @@ struct Quiz
     QList<Answer> answers;
 };
 
-/// From a `::: experiment` div, which holds a block of YAML.
-Result<ExperimentExercise> readExperimentExercise(const Block &div, const QString &source);
+/// A failed job's log, in which to find the line that matters.
+struct LogExercise
+{
+    QString file;
+    QStringList lines;
+    QRegularExpression rightLine;
+    QString cause;
+};
 
-/// From a `::: quiz` div, which holds a task list. The lines indented under an answer are its reason.
-Result<Quiz> readQuiz(const Block &div, const QString &source);
+/// Commands to type on the practice cluster.
+struct TerminalExercise
+{
+    QString prepare;
+    QString inspect;
+    Goal goal;
+    QStringList solution;
+};
+
+/// Nothing, for a step that is only read.
+using Exercise = std::variant<std::monostate, Quiz, ExperimentExercise, ScriptExercise, LogExercise, TerminalExercise>;
+
+/// In the order that the window has them.
+inline QStringList resultTabs()
+{
+    return {"memory", "layers", "speed", "loss", "code", "log"};
+}
+
+bool isExercise(const Block &block);
+Result<Exercise> readExercise(const Block &div, const Source &source);
 
 } // namespace kindling::course

@@ -19,51 +19,63 @@ QString classIn(const QString &attributes)
 class Parser
 {
 public:
-    explicit Parser(QString source) : m_source(std::move(source)) {}
+    explicit Parser(Source source) : m_source(std::move(source)) {}
 
-    Result<> read(const QString &line, int number)
+    void read(const QString &line, int number)
     {
-        static const QRegularExpression codeFence(R"(^( *)(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$)");
-        static const QRegularExpression divFence(R"(^ {0,3}:{3,}\s*(\{.*\}|[^\s:]*)[\s:]*$)");
-        if (!m_codeFence.isEmpty()) {
+        static const QRegularExpression codeFence(R"(^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$)");
+        static const QRegularExpression divFence(R"(^\s*:{3,}\s*(\{.*\}|[^\s:]*)[\s:]*$)");
+        if (!m_codeFence.isEmpty())
             readCode(line);
-        } else if (const auto code = codeFence.match(line); code.hasMatch()) {
-            m_codeFence = code.captured(2);
-            m_codeIsInList = code.capturedLength(1) >= 2;
-            if (m_codeIsInList)
-                addMarkdown(line, number);
-            else
-                siblings() << Block{.type = Block::Type::Code, .kind = classIn(code.captured(3)), .line = number};
-        } else if (const auto div = divFence.match(line); div.hasMatch()) {
-            return div.captured(1).isEmpty() ? closeDiv(number) : openDiv(classIn(div.captured(1)), number);
-        } else {
+        else if (const auto code = codeFence.match(line); code.hasMatch())
+            openCode(code, number);
+        else if (const auto div = divFence.match(line); !div.hasMatch())
             addMarkdown(line, number);
-        }
-        return {};
+        else if (div.captured(1).isEmpty())
+            closeDiv(number);
+        else
+            openDiv(classIn(div.captured(1)), number);
     }
 
-    Result<QList<Block>> finish()
+    bool isInCode() const { return !m_codeFence.isEmpty(); }
+
+    Document finish()
     {
         if (!m_codeFence.isEmpty())
-            return refuse(siblings().last().line, Tr::tr("this code block is never closed."));
-        if (m_open.size() > 1)
-            return refuse(
-                m_open.last().line,
-                Tr::tr("this \"%1\" block is never closed. End it with a line of colons.").arg(m_open.last().kind));
-        return m_open.first().children;
+            note(siblings().last().line, Tr::tr("this code block is never closed."));
+        while (m_open.size() > 1) {
+            note(m_open.last().line,
+                 Tr::tr("this \"%1\" block is never closed. End it with a line of colons.").arg(m_open.last().kind));
+            closeDiv(0);
+        }
+        return {m_open.first().children, m_mistakes};
     }
 
 private:
     QList<Block> &siblings() { return m_open.last().children; }
 
+    void openCode(const QRegularExpressionMatch &fence, int number)
+    {
+        static const QRegularExpression unseenChunk(R"(\b(?:include|echo)\s*=\s*F)"); // R Markdown's
+        m_codeFence = fence.captured(2);
+        m_codeIsUnseen = fence.captured(3).contains(unseenChunk);
+        m_codeIsInList = !m_codeIsUnseen && (fence.capturedLength(1) >= 2 || fence.captured(1) == "\t");
+        if (m_codeIsInList)
+            addMarkdown(fence.captured(), number);
+        else
+            siblings() << Block{.type = Block::Type::Code, .kind = classIn(fence.captured(3)), .line = number};
+    }
+
     void readCode(const QString &line)
     {
         const QString bare = line.trimmed();
         const bool closes = bare.startsWith(m_codeFence) && bare.count(m_codeFence.front()) == bare.size();
-        if (closes)
-            m_codeFence.clear();
         if (m_codeIsInList || !closes)
             siblings().last().text += line + '\n';
+        if (closes)
+            m_codeFence.clear();
+        if (closes && m_codeIsUnseen)
+            siblings().removeLast();
     }
 
     void addMarkdown(const QString &line, int number)
@@ -76,41 +88,46 @@ private:
             siblings() << Block{.text = line + '\n', .line = number};
     }
 
-    Result<> openDiv(const QString &kind, int number)
+    void openDiv(const QString &kind, int number)
     {
         if (m_open.size() > deepestNesting)
-            return refuse(number, Tr::tr("blocks are nested more than %1 deep.").arg(deepestNesting));
-        m_open << Block{.type = Block::Type::Div, .kind = kind, .line = number};
-        return {};
+            note(number, Tr::tr("blocks are nested more than %1 deep.").arg(deepestNesting));
+        else
+            m_open << Block{.type = Block::Type::Div, .kind = kind, .line = number};
     }
 
-    Result<> closeDiv(int number)
+    void closeDiv(int number)
     {
-        if (m_open.size() == 1)
-            return refuse(number, Tr::tr("this line of colons closes no block."));
+        if (m_open.size() == 1) {
+            note(number, Tr::tr("this line of colons closes no block."));
+            return;
+        }
         const Block closed = m_open.takeLast();
         siblings() << closed;
-        return {};
     }
 
-    std::unexpected<Error> refuse(int line, const QString &problem) const
-    {
-        return fail(Error::Kind::Input, QString("%1:%2: %3").arg(m_source, QString::number(line), problem));
-    }
+    void note(int line, const QString &problem) { m_mistakes << m_source.mistake(line, problem); }
 
-    QString m_source;
+    Source m_source;
+    QList<Error> m_mistakes;
     QList<Block> m_open{Block{.type = Block::Type::Div}}; ///< the document, then each div not yet closed
     QString m_codeFence;
     bool m_codeIsInList = false; ///< then it stays in its Markdown, which would otherwise lose the list
+    bool m_codeIsUnseen = false;
 };
 
 } // namespace
 
-Result<QList<Block>> parseBlocks(const QString &text, const QString &source, int firstLine)
+Document parseBlocks(const QString &text, const Source &source, int firstLine)
 {
+    static const QRegularExpression comment(R"(\A\s*<!--(?!.*-->))");
     Parser parser(source);
-    for (const QString &line : text.split('\n'))
-        KINDLING_TRY(parser.read(line, firstLine++));
+    bool inComment = false;
+    for (const QString &line : text.split('\n')) {
+        inComment = inComment || (!parser.isInCode() && line.contains(comment)); // whole exercises get commented out
+        parser.read(inComment ? QString() : line, firstLine++);
+        inComment = inComment && !line.contains("-->");
+    }
     return parser.finish();
 }
 

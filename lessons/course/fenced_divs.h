@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/result.h"
+#include "lessons/course/source.h"
 
 #include <QList>
 
@@ -20,7 +20,14 @@ struct Block
     bool isDiv(const QString &divKind) const { return type == Type::Div && kind == divKind; }
 };
 
-/// A heading always begins a Markdown block. Fences may be of any length, and those inside code are code.
-Result<QList<Block>> parseBlocks(const QString &text, const QString &source, int firstLine = 1);
+struct Document
+{
+    QList<Block> blocks;
+    QList<Error> mistakes;
+};
+
+/// A heading always begins a Markdown block. Fences may be of any length, and those inside code are code. As in Pandoc,
+/// whatever is left open ends with the text.
+Document parseBlocks(const QString &text, const Source &source, int firstLine = 1);
 
 } // namespace kindling::course

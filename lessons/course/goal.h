@@ -3,6 +3,8 @@
 #include "base/qt_json.h"
 #include "base/yaml_node.h"
 
+#include <QRegularExpression>
+
 namespace kindling::course {
 
 struct Verdict
@@ -11,31 +13,79 @@ struct Verdict
     QString message; ///< if it failed: what was seen, and what was wanted
 };
 
-/// What a run must have done. It is judged on run.json alone, so it does not matter where or how the run got there.
+/// What a run did.
+struct Evidence
+{
+    Json run; ///< run.json; null for commands in a terminal
+    QString log;
+
+    /// Such as "test_accuracy", "device.kind" and "experiment.batch_size".
+    static QStringList fields();
+    Json field(const QString &name) const;
+};
+
+/// One number from a run: a field, or one that it printed.
+struct Reading
+{
+    QString field;
+    QRegularExpression printed; ///< the first group of its last match
+    QString unit;               ///< of a printed number that has none of its own
+
+    std::optional<double> takeFrom(const Evidence &evidence) const;
+};
+
+/// For a regular expression that an author wrote. Each line has its own beginning and end.
+Result<QRegularExpression> readPattern(const YamlNode &node);
+
+/// What a run must have done. It does not matter where or how the run got there.
 class Goal
 {
 public:
-    /// `FIELD: VALUE` or `FIELD: {at_least: N, at_most: N}`. With no conditions, the run must only succeed.
+    /// docs/courses.md has the form. With no conditions, the run must only succeed.
     static Result<Goal> read(const YamlNode &node);
 
-    Verdict judge(const Json &run) const;
+    Verdict judge(const Evidence &evidence) const;
 
     /// True if no run on the laptop can meet it.
     bool needsCluster() const;
 
 private:
+    struct Bounds
+    {
+        std::optional<double> atLeast;
+        std::optional<double> atMost;
+
+        Result<> read(const YamlNode &node);
+
+        /// Such as "at least 3"; empty if `seen` is within them.
+        QString whatIsWanted(std::optional<double> seen, const QString &field) const;
+    };
+
     struct Condition
     {
         QString field;
-        std::optional<QString> equals;
-        std::optional<double> atLeast;
-        std::optional<double> atMost;
+        QStringList allowed;
+        Bounds bounds;
+    };
+
+    struct LogCheck
+    {
+        QRegularExpression matches;
+        QString about;
+        qint64 times = 1;
+        bool absent = false;
+        Bounds bounds;
     };
 
     static Result<Condition> readCondition(const YamlNode &node);
-    static Verdict judge(const Condition &condition, const Json &run);
+    static Result<LogCheck> readLogCheck(const YamlNode &node);
+
+    /// Empty if it is met.
+    static QString complaint(const Condition &condition, const Evidence &evidence);
+    static QString complaint(const LogCheck &check, const Evidence &evidence);
 
     QList<Condition> m_conditions;
+    QList<LogCheck> m_logChecks;
 };
 
 } // namespace kindling::course

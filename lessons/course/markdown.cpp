@@ -1,6 +1,12 @@
 #include "lessons/course/markdown.h"
 
-#include <QList>
+#include "base/files.h"
+#include "lessons/course/attributes.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QUrl>
+#include <QXmlStreamReader>
 
 #include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
@@ -16,52 +22,189 @@ namespace {
 template<typename T>
 using Owned = std::unique_ptr<T, void (*)(T *)>;
 
-QList<cmark_node *> rawHtmlIn(cmark_node *document)
+QString addressOf(QLatin1StringView scheme, const QString &text)
 {
-    QList<cmark_node *> found;
-    const Owned<cmark_iter> walk(cmark_iter_new(document), cmark_iter_free);
-    while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
-        cmark_node *node = cmark_iter_get_node(walk.get());
-        const cmark_node_type type = cmark_node_get_type(node);
-        if (type == CMARK_NODE_HTML_INLINE || type == CMARK_NODE_HTML_BLOCK)
-            found << node;
-    }
-    return found;
+    return scheme + ':' + QString::fromLatin1(QUrl::toPercentEncoding(text, "/"));
 }
 
-void turnIntoText(cmark_node *html)
+/// Qt would read the files that an SVG names, wherever they are.
+bool namesOtherFiles(const QString &svg)
 {
-    if (const char *literal = cmark_node_get_literal(html); !QByteArrayView(literal).trimmed().startsWith("<!--")) {
-        cmark_node *replacement = cmark_node_new(CMARK_NODE_TEXT);
-        cmark_node_set_literal(replacement, literal);
-        if (cmark_node_get_type(html) == CMARK_NODE_HTML_BLOCK) {
-            cmark_node *paragraph = cmark_node_new(CMARK_NODE_PARAGRAPH);
-            cmark_node_append_child(paragraph, replacement);
-            replacement = paragraph;
+    QXmlStreamReader xml(readFile(svg).value_or(""));
+    while (!xml.atEnd()) {
+        if (xml.readNext() != QXmlStreamReader::StartElement || !xml.name().endsWith(u"image", Qt::CaseInsensitive))
+            continue;
+        for (const QXmlStreamAttribute &attribute : xml.attributes()) {
+            if (attribute.name() == u"href" && !attribute.value().startsWith(u"data:image/png")
+                && !attribute.value().startsWith(u"data:image/jp"))
+                return true;
         }
-        cmark_node_insert_before(html, replacement);
     }
-    cmark_node_free(html);
+    return xml.hasError();
 }
+
+/// Rewrites a document so that all that it shows, and all that it leads to, is harmless.
+class Sanitiser
+{
+public:
+    explicit Sanitiser(Source source) : m_source(std::move(source)) {}
+
+    QStringList clean(cmark_node *document)
+    {
+        QList<cmark_node *> nodes;
+        const Owned<cmark_iter> walk(cmark_iter_new(document), cmark_iter_free);
+        for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+            if (event == CMARK_EVENT_ENTER)
+                nodes.prepend(cmark_iter_get_node(walk.get())); // children before their parents
+        }
+        for (cmark_node *node : std::as_const(nodes)) {
+            const cmark_node_type type = cmark_node_get_type(node);
+            if (type == CMARK_NODE_HTML_INLINE || type == CMARK_NODE_HTML_BLOCK)
+                cleanHtml(node);
+            else if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE)
+                redirect(node);
+        }
+        return m_deadEnds;
+    }
+
+private:
+    static bool isOnTheWeb(const QUrl &url) { return QStringList{"https", "http", "mailto"}.contains(url.scheme()); }
+
+    /// Empty if it leads nowhere.
+    QString linkTo(const QString &target)
+    {
+        const QUrl url(target);
+        if (isOnTheWeb(url))
+            return url.toString(QUrl::FullyEncoded);
+        if (url.path().isEmpty() && url.scheme().isEmpty())
+            return addressOf(stepScheme, episodeIdOf(m_source.path) + '/' + url.fragment());
+        const QString page = url.path().endsWith(".html") ? url.path().chopped(5)
+                                                          : url.path().remove(QRegularExpression(R"((\.R?md|/)\z)"));
+        for (const QString &name :
+             url.scheme().isEmpty() ? QStringList{url.path(), page + ".md", page + ".Rmd"} : QStringList()) {
+            const QString file = m_source.findFile(name);
+            if (file.endsWith("md") && QFileInfo(file).path().endsWith("/episodes"))
+                return addressOf(stepScheme, episodeIdOf(file) + '/' + url.fragment());
+            if (!file.isEmpty())
+                return addressOf(fileScheme, file);
+        }
+        m_deadEnds << target;
+        return {};
+    }
+
+    QString imageAt(const QString &target)
+    {
+        const QUrl url(target);
+        const QString file = url.scheme().isEmpty() ? m_source.findFile(url.path()) : QString();
+        const QString suffix = QFileInfo(file).suffix().toLower();
+        if (QStringList{"png", "jpg", "jpeg", "gif", "webp"}.contains(suffix)
+            || (suffix == "svg" && !namesOtherFiles(file)))
+            return addressOf(imageScheme, file);
+        if (!isOnTheWeb(url))
+            m_deadEnds << target;
+        return {};
+    }
+
+    void redirect(cmark_node *node)
+    {
+        const QString target = QString::fromUtf8(cmark_node_get_url(node));
+        const bool isImage = cmark_node_get_type(node) == CMARK_NODE_IMAGE;
+        if (const QString address = isImage ? imageAt(target) : linkTo(target); !address.isEmpty()) {
+            cmark_node_set_url(node, qUtf8Printable(address));
+        } else if (isImage && isOnTheWeb(QUrl(target))) { // nothing is fetched, so it becomes a link
+            const QString label = Tr::tr("A picture on the web").toHtmlEscaped()
+                                  + (cmark_node_first_child(node) ? QString(": ") : QString());
+            unwrap(node, "<a href=\"" + linkTo(target).toHtmlEscaped() + "\">" + label, "</a>");
+        } else {
+            unwrap(node, {}, {});
+        }
+    }
+
+    void cleanHtml(cmark_node *node)
+    {
+        static const QRegularExpression unseen(R"(<!--.*?(?:-->|\z)|<(script|style)\b.*?</\1>)",
+                                               QRegularExpression::DotMatchesEverythingOption
+                                                   | QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression piece(
+            R"re(<(/?)([A-Za-z][\w-]*)((?:\s(?:"[^"]*"|[^<>"])*)?/?)>|&#?\w+;|[<&]|[^<&]+)re");
+        QString html;
+        for (const QRegularExpressionMatch &match :
+             piece.globalMatch(QString::fromUtf8(cmark_node_get_literal(node)).remove(unseen))) {
+            const bool isEntity = match.capturedLength() > 1 && match.capturedView().startsWith('&');
+            const std::optional<QString> tag =
+                cleanTag(match.captured(2).toLower(), match.capturedLength(1) > 0, match.captured(3));
+            html += isEntity ? match.captured() : tag.value_or(match.captured().toHtmlEscaped());
+        }
+        cmark_node_set_literal(node, qUtf8Printable(html));
+    }
+
+    /// Nothing if it is not taken for HTML.
+    std::optional<QString> cleanTag(const QString &name, bool closes, const QString &attributes)
+    {
+        static const QStringList plain =
+            QString("b i u s em strong sub sup kbd code tt br hr p div span center pre blockquote table thead "
+                    "tbody tr th td ul ol li dl dt dd h1 h2 h3 h4 h5 h6")
+                .split(' ');
+        static const QStringList mere{"details", "summary", "figure", "figcaption", "font", "iframe", "video", "small"};
+        const QMap<QString, QString> given = parseAttributes(attributes);
+        if (name == "img")
+            return imageAt(given["src"]).isEmpty() ? given["alt"].toHtmlEscaped()
+                                                   : "<img src=\"" + imageAt(given["src"]) + "\" />";
+        if (name == "a" && !closes)
+            return given.contains("href") ? "<a href=\"" + linkTo(given["href"]).toHtmlEscaped() + "\">"
+                                          : QString("<a>");
+        if (name == "a" || plain.contains(name))
+            return (closes ? QString("</") : QString("<")) + name + '>';
+        return mere.contains(name) ? std::optional(QString()) : std::nullopt;
+    }
+
+    /// Puts the node's children in its place, between two pieces of HTML.
+    static void unwrap(cmark_node *node, const QString &before, const QString &after)
+    {
+        const auto addHtml = [node](const QString &html) {
+            cmark_node *piece = cmark_node_new(CMARK_NODE_HTML_INLINE);
+            cmark_node_set_literal(piece, qUtf8Printable(html));
+            if (cmark_node_insert_before(node, piece) == 0)
+                cmark_node_free(piece);
+        };
+        addHtml(before);
+        while (cmark_node *child = cmark_node_first_child(node)) {
+            if (cmark_node_insert_before(node, child) == 0)
+                cmark_node_free(child);
+        }
+        addHtml(after);
+        cmark_node_free(node);
+    }
+
+    Source m_source;
+    QStringList m_deadEnds;
+};
 
 } // namespace
 
-QString markdownToHtml(const QString &markdown)
+Rendering render(const QString &markdown, const Source &source, const QString &references)
 {
     cmark_gfm_core_extensions_ensure_registered();
     const Owned<cmark_parser> parser(cmark_parser_new(CMARK_OPT_DEFAULT), cmark_parser_free);
     for (const char *name : {"table", "strikethrough", "autolink"})
         cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
-    const QByteArray bytes = markdown.toUtf8();
+    const QByteArray bytes = (references + '\n' + withoutAttributes(markdown)).toUtf8();
     cmark_parser_feed(parser.get(), bytes.constData(), bytes.size());
-
     const Owned<cmark_node> document(cmark_parser_finish(parser.get()), cmark_node_free);
-    for (cmark_node *html : rawHtmlIn(document.get()))
-        turnIntoText(html);
+
+    QStringList deadEnds = Sanitiser(source).clean(document.get());
+    deadEnds.removeDuplicates();
+    // Unsafe, since all the raw HTML and every address that is left is the sanitiser's own.
     const std::unique_ptr<char, void (*)(void *)> html(
-        cmark_render_html(document.get(), CMARK_OPT_DEFAULT, cmark_parser_get_syntax_extensions(parser.get())),
+        cmark_render_html(document.get(), CMARK_OPT_UNSAFE, cmark_parser_get_syntax_extensions(parser.get())),
         std::free);
-    return QString::fromUtf8(html.get());
+    return {QString::fromUtf8(html.get()), deadEnds};
+}
+
+QString referencesIn(const QString &text)
+{
+    static const QRegularExpression definition(R"re(^\[[^\[\]^]+\]:[ \t]*[^\s<>()]+(?:[ \t]+"[^"\n]*")?[ \t]*$)re");
+    return text.split('\n').filter(definition).join('\n') + '\n';
 }
 
 } // namespace kindling::course

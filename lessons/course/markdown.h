@@ -1,10 +1,25 @@
 #pragma once
 
-#include <QString>
+#include "lessons/course/source.h"
 
 namespace kindling::course {
 
-/// GitHub's Markdown, with tables. Raw HTML is shown as the text that it is, so <placeholders> survive.
-QString markdownToHtml(const QString &markdown);
+/// The schemes of the addresses in what is rendered, beside the web's. Each is followed by a percent-encoded text.
+inline constexpr QLatin1StringView stepScheme("course-step");   ///< EPISODE/STEP, in which STEP may be empty or unknown
+inline constexpr QLatin1StringView fileScheme("course-file");   ///< the path of a file of the course
+inline constexpr QLatin1StringView imageScheme("course-image"); ///< the same, for an image that is safe to read
+
+struct Rendering
+{
+    QString html;
+    QStringList deadEnds; ///< links and images that lead nowhere, or out of the course. They are shown as their text
+};
+
+/// GitHub's Markdown, with tables and Pandoc's attributes. Simple HTML is kept, and other tags are shown as the text
+/// that they are, so <placeholders> survive. `references` has the definitions of [links][like this].
+Rendering render(const QString &markdown, const Source &source = {}, const QString &references = {});
+
+/// The lines of a text that define links.
+QString referencesIn(const QString &text);
 
 } // namespace kindling::course

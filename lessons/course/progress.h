@@ -16,6 +16,8 @@ struct StepProgress
     bool dry = false;
     QString localRun;
     QString clusterRun;
+    QString earlierRun; ///< the local one before, in a step that compares
+    std::optional<double> guess;
     std::optional<QString> answer; ///< its text, which outlasts a reordering
 
     static void fields(auto &self, auto &&field)
@@ -26,6 +28,8 @@ struct StepProgress
         field("dry", self.dry);
         field("local_run", self.localRun);
         field("cluster_run", self.clusterRun);
+        field("earlier_run", self.earlierRun);
+        field("guess", self.guess);
         field("answer", self.answer);
     }
 };

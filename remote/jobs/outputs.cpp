@@ -12,7 +12,7 @@ namespace kindling::outputs {
 namespace {
 
 constexpr qint64 leastBatchBytes = 1 << 20;
-constexpr qint64 mostBatchBytes = 8 << 20;
+constexpr qint64 mostBatchBytes = 256 << 20;
 constexpr qsizetype mostBatchFiles = 200;
 constexpr int tries = 3;
 
@@ -94,36 +94,54 @@ private:
         done)";
         QElapsedTimer clock;
         clock.start();
+        Result<> stored;
+        const auto take = [&](QByteArrayView bytes) { stored = stored.and_then([&] { return store(bytes, counts); }); };
         KINDLING_ASSIGN(const ssh::Reply reply,
-                        m_connection.run(script, {.stop = m_stop, .patience = 4, .input = &wanted}));
+                        m_connection.run(script, {.stop = m_stop, .patience = 4, .input = &wanted, .output = take}));
         // Others have the connection between batches, so a batch should take about a second.
+        const double bytesEachSecond =
+            1000.0 * static_cast<double>(m_batchBytes) / static_cast<double>(clock.elapsed() + 1);
         m_batchBytes =
-            std::clamp(clock.elapsed() < 700 ? 2 * m_batchBytes : m_batchBytes / 2, leastBatchBytes, mostBatchBytes);
-        return store(reply, counts);
+            std::clamp(qRound64(bytesEachSecond), leastBatchBytes, std::min(8 * m_batchBytes, mostBatchBytes));
+        KINDLING_TRY(stored);
+        if (std::ranges::any_of(counts, [](qint64 left) { return left > 0; }))
+            return filesChanged();
+        return concludeBatch(counts.size(), reply.errors.split('\n'));
     }
 
-    Result<> store(const ssh::Reply &reply, const QList<qint64> &counts)
+    static std::unexpected<Error> filesChanged()
     {
-        if (reply.output.size() != std::accumulate(counts.begin(), counts.end(), qint64{0}))
-            return fail(Error::Kind::Network,
-                        Tr::tr("The job's files changed, or could not be read, as they were fetched."));
-        QByteArrayView bytes = reply.output;
-        QStringList checksums = reply.errors.split('\n');
-        QList<Download> unfinished;
-        for (const qint64 count : counts) {
-            Download download = m_waiting.takeFirst();
-            if (count > 0 || download.file.bytes == 0)
-                KINDLING_TRY(appendToFile(download.part, bytes.first(count)));
-            download.checksum.add(bytes.first(count));
-            download.have += count;
-            bytes.slice(count);
-            if (download.have == download.file.bytes) {
-                KINDLING_TRY(conclude(download, checksums.isEmpty() ? QString() : checksums.takeFirst()));
-            }
-            if (download.have < download.file.bytes)
-                unfinished << download;
+        return fail(Error::Kind::Network,
+                    Tr::tr("The job's files changed, or could not be read, as they were fetched."));
+    }
+
+    /// `counts` are the bytes that are yet to come for the first few downloads.
+    Result<> store(QByteArrayView bytes, QList<qint64> &counts)
+    {
+        for (const auto &[download, left] : std::views::zip(m_waiting, counts)) {
+            const QByteArrayView piece = bytes.first(std::min<qint64>(left, bytes.size()));
+            if (piece.isEmpty())
+                continue;
+            KINDLING_TRY(appendToFile(download.part, piece));
+            download.checksum.add(piece);
+            download.have += piece.size();
+            left -= piece.size();
+            bytes.slice(piece.size());
         }
-        m_waiting = unfinished + m_waiting;
+        return bytes.isEmpty() ? Result<>() : filesChanged();
+    }
+
+    Result<> concludeBatch(qsizetype count, QStringList checksums)
+    {
+        for (Download &download : m_waiting | std::views::take(count)) {
+            if (download.file.bytes == 0)
+                KINDLING_TRY(appendToFile(download.part, {}));
+            if (download.have == download.file.bytes)
+                KINDLING_TRY(conclude(download, checksums.isEmpty() ? QString() : checksums.takeFirst()));
+        }
+        const auto isWhole = [](const Download &download) { return download.have == download.file.bytes; };
+        m_waiting.erase(std::remove_if(m_waiting.begin(), m_waiting.begin() + count, isWhole),
+                        m_waiting.begin() + count);
         qint64 left = 0;
         for (const Download &download : std::as_const(m_waiting))
             left += download.file.bytes - download.have;

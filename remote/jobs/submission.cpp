@@ -15,6 +15,8 @@ Result<Receipt> readReceipt(const ssh::Reply &reply)
     const QString word = text.section('\n', 0, 0);
     Receipt receipt{.errors = reply.errors.trimmed(), .madeAt = text.section('\n', 1, 1).toLongLong()};
     const std::optional<QString> id = slurm::parseSubmitted(text.section('\n', 2));
+    const int status = word.toInt();
+    const bool wasKilled = status > 128 && status < 255; // sbatch's own refusal of a directive is 255
     using enum Receipt::Kind;
     if (word == "never-begun")
         receipt.kind = NeverBegun;
@@ -22,7 +24,7 @@ Result<Receipt> readReceipt(const ssh::Reply &reply)
         receipt.kind = UnderWay;
     else if (word == "0" && id)
         std::tie(receipt.kind, receipt.jobId) = std::pair(Accepted, *id);
-    else if (word.toInt() > 0 && word.toInt() < 128 && !slurm::leavesDoubt(reply.errors))
+    else if (status > 0 && !wasKilled && !slurm::leavesDoubt(reply.errors))
         receipt.kind = Refused;
     else if (word.isEmpty())
         return cannotStore(reply);

@@ -23,6 +23,20 @@ QString memoryDirective(const Site &site, const slurm::Resources &resources)
 
 } // namespace
 
+QStringList standingDirectives(const Site &site, bool withGpus)
+{
+    QStringList directives;
+    for (const auto &[option, value] :
+         QList<std::pair<QString, QString>>{{"partition", site.partition},
+                                            {"account", site.account},
+                                            {"reservation", site.reservation},
+                                            {"constraint", withGpus ? site.constraint : QString()}}) {
+        if (!value.isEmpty())
+            directives << "--" + option + '=' + slurm::directiveQuote(value);
+    }
+    return directives + site.directives;
+}
+
 QStringList directivesFor(const Site &site, const slurm::Resources &resources)
 {
     QStringList directives;
@@ -50,15 +64,8 @@ Result<QString> renderJobScript(const Site &site, const JobDescription &job)
     static const QRegularExpression unsafeInName("[^A-Za-z0-9_.-]"); // it also ends up in the names of logs
     const slurm::Resources resources = job.resources.withDefaults(site.defaults);
     QStringList directives{"--job-name=" + job.name.left(40).replace(unsafeInName, "_")};
-    for (const auto &[option, value] :
-         QList<std::pair<QString, QString>>{{"partition", site.partition},
-                                            {"account", site.account},
-                                            {"reservation", site.reservation},
-                                            {"constraint", resources.gpus == 0 ? QString() : site.constraint}}) {
-        if (!value.isEmpty())
-            directives << "--" + option + '=' + slurm::directiveQuote(value);
-    }
-    directives << site.directives << directivesFor(site, resources) << "--output=slurm-%j.out";
+    directives << standingDirectives(site, resources.gpus != 0) << directivesFor(site, resources)
+               << "--output=slurm-%j.out";
     const qint64 maxJobs = job.standsAlone ? resources.maxJobs.value_or(1) : 1;
     if (maxJobs > 1)
         directives << continuationDirectives(resources.time.value_or(""));

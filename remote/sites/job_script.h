@@ -20,6 +20,9 @@ struct JobDescription
 /// A batch script in the site's dialect.
 Result<QString> renderJobScript(const Site &site, const JobDescription &job);
 
+/// Those that every job there has: its partition, its account and so on.
+QStringList standingDirectives(const Site &site, bool withGpus);
+
 /// The directives for these resources alone: none for what they leave empty.
 QStringList directivesFor(const Site &site, const slurm::Resources &resources);
 

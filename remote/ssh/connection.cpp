@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr qsizetype largestReply = 128 << 20;
 constexpr qint64 pieceBytes = 256 << 10;
+constexpr qint64 readBytes = 4 << 20; // more than libssh's window, or it would keep moving up what was left
 constexpr int connectionTries = 7;
 constexpr auto keepAliveInterval = 10s;
 
@@ -45,7 +46,7 @@ struct Connection::Hops
 
     std::vector<Hop> hops;
     ChannelHandle shell;
-    QByteArray buffer{pieceBytes, Qt::Uninitialized};
+    QByteArray buffer{readBytes, Qt::Uninitialized};
 };
 
 Connection::Connection(Endpoint destination) : m_destination(std::move(destination)), m_hops(std::make_unique<Hops>())
@@ -148,8 +149,13 @@ Result<Reply> Connection::exchange(const QString &script, const RunOptions &opti
     const std::chrono::seconds patience = options.patience * m_destination.timeout;
     for (QDeadlineTimer silence(patience);;) {
         KINDLING_ASSIGN(const qsizetype received, receive(frame));
-        if (std::optional<Reply> reply = frame.reply())
+        if (std::optional<Reply> reply = frame.reply()) {
+            if (options.output)
+                options.output(std::exchange(reply->output, {}));
             return *std::move(reply);
+        }
+        if (options.output)
+            frame.handOver(options.output);
         if (received > 0)
             silence.setRemainingTime(patience);
         if (options.stop.stop_requested())
@@ -176,9 +182,9 @@ Result<qsizetype> Connection::receive(Frame &frame)
     ssh_channel channel = m_hops->shell.get();
     QByteArray &buffer = m_hops->buffer;
     const qsizetype before = frame.size();
-    const int errors = ssh_channel_read_nonblocking(channel, buffer.data(), pieceBytes, 1);
+    const int errors = ssh_channel_read_nonblocking(channel, buffer.data(), readBytes, 1);
     frame.takeErrors(QByteArrayView(buffer).first(std::max(errors, 0)));
-    const int output = ssh_channel_read_timeout(channel, buffer.data(), pieceBytes, 0, errors > 0 ? 0 : 20);
+    const int output = ssh_channel_read_timeout(channel, buffer.data(), readBytes, 0, errors > 0 ? 0 : 20);
     frame.takeOutput(QByteArrayView(buffer).first(std::max(output, 0)));
 
     if (errors == SSH_ERROR || output == SSH_ERROR || ssh_is_connected(m_hops->last()) == 0)

@@ -15,9 +15,10 @@ namespace kindling::ssh {
 struct RunOptions
 {
     std::stop_token stop;
-    int patience = 1;                 ///< it may be silent for this many of the connection's timeouts
-    QIODevice *input = nullptr;       ///< all of it, from its start
-    std::function<void(qint64)> sent; ///< of the input so far
+    int patience = 1;                           ///< it may be silent for this many of the connection's timeouts
+    QIODevice *input = nullptr;                 ///< all of it, from its start
+    std::function<void(qint64)> sent;           ///< of the input so far
+    std::function<void(QByteArrayView)> output; ///< gets it as it comes, and the reply then has none
 };
 
 /// One login, with one bash login shell that runs every command and carries every file. So a command costs one round

@@ -43,6 +43,17 @@ std::optional<Reply> Frame::reply()
                  QString::fromUtf8(between(m_errors, m_errors.indexOf(closing)))};
 }
 
+void Frame::handOver(const std::function<void(QByteArrayView)> &take)
+{
+    const qsizetype opening = m_output.indexOf(m_marker + '<');
+    const qsizetype first = opening + m_marker.size() + 1;
+    if (opening < 0 || m_searched <= first)
+        return;
+    take(QByteArrayView(m_output).sliced(first, m_searched - first));
+    m_output.remove(first, m_searched - first);
+    m_searched = first;
+}
+
 QString Frame::lastWords() const
 {
     return QString::fromUtf8((m_output.right(400) + ' ' + m_errors.right(400)).replace(m_marker + '<', ""))

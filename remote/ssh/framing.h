@@ -3,6 +3,7 @@
 #include <QByteArray>
 #include <QString>
 
+#include <functional>
 #include <optional>
 
 namespace kindling::ssh {
@@ -33,6 +34,9 @@ public:
 
     /// Nothing until the command has ended.
     std::optional<Reply> reply();
+
+    /// Gives away as much of the command's output as cannot be the beginning of its end. Call it after reply().
+    void handOver(const std::function<void(QByteArrayView)> &take);
 
     /// The last that the shell said, for when it ends too soon.
     QString lastWords() const;

@@ -102,7 +102,8 @@ def test_a_preempted_job_goes_on_from_its_last_checkpoint(laptop, university):
     urgent = "PreemptType=preempt/partition_prio\nPreemptMode=CANCEL\nPartitionName=urgent Nodes=gpu01 PriorityTier=9\n"
     configuration.write_text(before + urgent)
     university.slurm("scontrol", "reconfigure")
-    job = "#!/bin/bash\n#SBATCH -J low --gres=gpu:t4:1\n[[ -e a.ckpt ]] && exit\nsleep 0.1; touch a.ckpt; echo ready; sleep 300\n"
+    job = "#!/bin/bash\n#SBATCH -J low --gres=gpu:t4:1\n"
+    job += "[[ -e a.ckpt ]] && exit\nsleep 0.1; touch a.ckpt; echo ready; sleep 300\n"
     run = laptop("run", laptop.write("project/job.sh", job), *ON, "--max-jobs", 2, "--detach")
     wait_for(lambda: "ready" in log_there(university, run, run["job_id"]))
     university.slurm("sbatch", "--partition=urgent", "--gres=gpu:t4:1", "--wrap=true")

@@ -23,10 +23,20 @@ def test_a_timed_out_sbatch_is_looked_for_before_any_retry(laptop, university, t
     first_time = '$real "$@" >/dev/null;' if taken else ""
     university.replace_command(
         "sbatch",
-        f'mkdir ~/bin/once 2>/dev/null || exec $real "$@"; {first_time} echo "sbatch: error: Socket timed out on send/recv operation" >&2; exit 1',
+        f'mkdir ~/bin/once 2>/dev/null || exec $real "$@"; {first_time}'
+        ' echo "sbatch: error: Socket timed out on send/recv operation" >&2; exit 1',
     )
     run = submit(laptop, f"doubt-{taken}")
     assert (run["status"], run["job_ids"]) == ("succeeded", university.jobs_named(f"doubt-{taken}")), run
+
+
+@pytest.mark.parametrize("directive", ["\N{EN DASH}time=5", "--time=2h", "--partition=none", "--no-such-option"])
+def test_a_refusal_is_final(laptop, university, directive):
+    laptop.add("uni", university.profile())
+    university.replace_command("sbatch", 'echo x >>~/bin/calls; exec $real "$@"')
+    run = submit(laptop, "refused", f"#SBATCH {directive}\ntrue", "--no-preflight")
+    assert "Slurm refused the job" in run["message"]
+    assert (university.home / "bin/calls").read_text() == "x\n"
 
 
 def test_notices_around_the_job_id_are_no_failure(laptop, university):

@@ -136,7 +136,8 @@ def test_the_users_own_ssh_configuration(laptop, serve, tmp_path, way):
     config = tmp_path / "included"
     config.write_text(
         f"Host hpc\n Port {server.port}\n {way.format(config=config)}\nHost gate\n Port {gateway.port}\n"
-        f"Match originalhost hpc,gate\n HostName 127.0.0.1\n User {USER}\n IdentityFile {key}\n UserKnownHostsFile {known}\n"
+        f"Match originalhost hpc,gate\n HostName 127.0.0.1\n User {USER}\n"
+        f" IdentityFile {key}\n UserKnownHostsFile {known}\n"
     )
     laptop.write(".ssh/config", f"Include {config}\n")
     laptop("cluster", "add", "uni", "--host", "hpc")

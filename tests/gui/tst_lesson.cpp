@@ -146,14 +146,14 @@ private slots:
     {
         const Sandbox sandbox;
         WindowDriver window;
-        window.go("Two devices");
+        window.go("Keep the GPU busy");
         window.click("answer0");
-        QVERIFY(!window.isDone("Two devices"));
+        QVERIFY(!window.isDone("Keep the GPU busy"));
         window.picture("quiz");
         window.click("answer1");
-        QVERIFY(window.isDone("Two devices"));
+        QVERIFY(window.isDone("Keep the GPU busy"));
         window.click("next");
-        QTRY_COMPARE(window.text("stepTitle"), "Shapes that do not meet");
+        QTRY_COMPARE(window.text("stepTitle"), "Real images");
         window.click("back");
         QTRY_VERIFY(window.get<QAbstractButton>("answer1").isChecked());
     }
@@ -172,7 +172,7 @@ private slots:
         QVERIFY(!window.find("dataOffer"));
     }
 
-    void everyStepFitsASmallScreen()
+    void everyStepAndPageFitsASmallScreenAndNamesItsControls()
     {
         const Sandbox sandbox;
         WindowDriver window;
@@ -180,10 +180,20 @@ private slots:
             QCOMPARE(window.size(), QSize(1366, 768));
             window.picture(QString("step-%1").arg(step, 2, 10, QChar('0')));
             const QPointer<QWidget> title = window.find("stepTitle");
+            QVERIFY2(window.unnamedControls().isEmpty(), qPrintable(window.unnamedControls().join(' ')));
             window.click("next");
             QTRY_VERIFY(!title || !title->isVisible());
         }
         QVERIFY(window.find("playgroundPage"));
+        for (const QString &theme : QStringList{"light", "dark"}) {
+            for (const QString &page : QStringList{"Playground", "My scripts", "Runs", "Clusters", "Diagnose a log"}) {
+                window.go(page);
+                QCOMPARE(window.size(), QSize(1366, 768));
+                QVERIFY2(window.unnamedControls().isEmpty(), qPrintable(window.unnamedControls().join(' ')));
+                window.picture(theme + '-' + page.section(' ', -1).toLower());
+            }
+            window.click("theme");
+        }
     }
 };
 

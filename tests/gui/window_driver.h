@@ -5,6 +5,7 @@
 #include "tests/support/checks.h"
 
 #include <QAbstractButton>
+#include <QAccessible>
 #include <QComboBox>
 #include <QLabel>
 #include <QMimeData>
@@ -127,6 +128,20 @@ public:
             if (bar->tabText(index) == title)
                 QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
         }
+    }
+
+    /// Those in view that the keyboard reaches, and that a screen reader would have no name for.
+    QStringList unnamedControls() const
+    {
+        QStringList unnamed;
+        for (QWidget *widget : m_window.findChildren<QWidget *>()) {
+            const bool takesKeys =
+                widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy();
+            const QAccessibleInterface *described = takesKeys ? QAccessible::queryAccessibleInterface(widget) : nullptr;
+            if (described && described->text(QAccessible::Name).isEmpty())
+                unnamed << qt(widget->metaObject()->className()) + (':' + widget->objectName());
+        }
+        return unnamed;
     }
 
     QSize size() const { return m_window.size(); }

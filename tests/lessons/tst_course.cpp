@@ -1,5 +1,4 @@
 #include "lessons/course/course.h"
-#include "lessons/course/markdown.h"
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"
 
@@ -11,7 +10,10 @@ namespace {
 
 Result<Episode> episodeOf(const QString &body)
 {
-    return readEpisode("---\ntitle: T\n---\n" + body, "episodes/01-e.md");
+    Episode episode = readEpisode("---\ntitle: T\n---\n" + body, {"episodes/01-e.md", {}});
+    if (episode.mistakes.isEmpty())
+        return episode;
+    return std::unexpected(episode.mistakes.first());
 }
 
 QStringList idsOf(const Episode &episode)
@@ -22,9 +24,9 @@ QStringList idsOf(const Episode &episode)
     return ids;
 }
 
-Verdict judge(const QString &goal, const Json &run)
+Verdict judge(const QString &goal, const Json &run, const QString &log = {})
 {
-    return Goal::read(YamlNode::parse(goal, "goal").value()).value().judge(run);
+    return Goal::read(YamlNode::parse(goal, "goal").value()).value().judge({run, log});
 }
 
 } // namespace
@@ -49,7 +51,7 @@ private slots:
 
     void anIdOutlastsRetitlingAndRenumbering()
     {
-        QCOMPARE(idsOf(readEpisode("---\ntitle: U\n---\n## Quite new {#one}\nx", "07-e.md").value()),
+        QCOMPARE(idsOf(readEpisode("---\ntitle: U\n---\n## Quite new {#one}\nx", {"07-e.md", {}})),
                  idsOf(episodeOf("## Old {#one}\ny").value()));
     }
 
@@ -104,11 +106,65 @@ private slots:
         }));
     }
 
-    void rawHtmlStaysText()
+    void aMistakeCostsOnlyItsOwnExercise()
     {
-        QCOMPARE(markdownToHtml("ssh <user>@host <!-- note -->").trimmed(), "<p>ssh &lt;user&gt;@host </p>");
-        VERIFY_CONTAINS(markdownToHtml("<img src=x>\n"), "&lt;img");
-        VERIFY_CONTAINS(markdownToHtml("| a |\n|---|\n| b |"), "<td>b</td>");
+        const Episode episode = readEpisode(
+            "## A\n::: quiz\nx\n:::\n## B\n::: quiz\n- [ ] a\n- [x] b\n:::\n:::\n## C\n::: hint\ny", {"e.md", {}});
+        QCOMPARE(episode.mistakes.size(), 4);
+        QCOMPARE(idsOf(episode), QStringList({"e/a", "e/b", "e/c"}));
+        QVERIFY(episode.steps[1].as<Quiz>());
+    }
+
+    void leavesOutWhatWorkbenchWouldNotShow()
+    {
+        const Episode episode = episodeOf("```{r setup, include=FALSE}\nsecret\n```\n<!--\n::: challenge\n## Old\n-->\n"
+                                          "```{r, eval=FALSE}\nplot(x)\n```\n::: instructor\nwhisper\n:::")
+                                    .value();
+        QCOMPARE(episode.steps.size(), 1);
+        QVERIFY(episode.steps[0].mentions("PLOT overview"));
+        QVERIFY(!episode.steps[0].mentions("secret") && !episode.steps[0].mentions("whisper"));
+    }
+
+    void readsAFigure()
+    {
+        const Figure figure =
+            episodeOf("## A\nx `[1]{of=code}`\n[1,024.5 MB]{of=at_peak.weights\n set=\"a=1 b=2\" run=solution}")
+                .value()
+                .steps[0]
+                .figures.at(0);
+        QCOMPARE(figure.line, 6);
+        QCOMPARE(figure.settings, QStringList({"a=1", "b=2"}));
+        QVERIFY(figure.ofSolution && figure.holdsFor(1.03e9) && !figure.holdsFor(1.1e9));
+        QVERIFY(Figure{.quoted = Quantity::parse("2").value()}.holdsFor(2.4));
+        const Figure printed = episodeOf("[55%]{prints='got (.*)'}").value().steps[0].figures.at(0);
+        QVERIFY(printed.holdsFor(printed.reading.takeFrom({.log = "got 55.28"}).value()));
+        VERIFY_CONTAINS(errorOf(episodeOf("[lots]{of=steps}")), "01-e.md:4: \"lots\" is not a number");
+        VERIFY_CONTAINS(errorOf(episodeOf("[3]{of=step}")), "Did you mean \"steps\"?");
+    }
+
+    void aGoalReadsTheLog()
+    {
+        const QString goal = "log: {matches: '^gap (\\S+)', about: the gap, times: 2, at_most: 1e-5}";
+        const Json run{{"status", "succeeded"}};
+        QVERIFY(judge(goal, run, "gap 1\ngap 3.0e-07\n").passed);
+        QCOMPARE(judge(goal, run, "gap 0\ngap 0.25").message,
+                 "For the gap, the output shows 0.25, and the goal is at most 1e-05.");
+        QCOMPARE(judge(goal, run).message, "The output does not show the gap.");
+        QVERIFY(!judge(goal, run, "gap 0").passed && !judge(goal, run, "gap 0\ngap nan").passed);
+    }
+
+    void aGoalHoldsOnAnyCluster()
+    {
+        const QString goal = "{on: 'cluster:practice', device.kind: [virtual, cuda], jobs: {at_least: 2}, "
+                             "peak_allocated_bytes: {at_most: 1 GiB}}";
+        Json run{{"status", "succeeded"},
+                 {"on", "cluster:uni"},
+                 {"device", {{"kind", "cuda"}}},
+                 {"job_ids", {"1", "2"}},
+                 {"peak_allocated_bytes", 1 << 30}};
+        QVERIFY(judge(goal, run).passed);
+        run["device"]["kind"] = "cpu";
+        QCOMPARE(judge(goal, run).message, "The device was cpu, and the goal is virtual or cuda.");
     }
 
     void aFailedGoalSaysWhatWasSeenAndWanted()

@@ -27,6 +27,17 @@ def test_reads_steps_and_the_printed_loss(kindling):
     assert sum(run["at_peak"].values()) == run["peak_allocated_bytes"]
 
 
+def test_a_step_is_traced_whole_or_not_at_all(kindling):
+    slow = LOOP.replace("import torch", "import time, torch").replace("range(3)", "range(4)")
+    run = kindling.script(slow.replace("optimizer.step()", "time.sleep(2.1 * (step == 2)); optimizer.step()"))
+    phases = {}
+    for event in map(json.loads, Path(run["directory"], "events.jsonl").read_text().splitlines()):
+        if event.get("traced"):
+            phases.setdefault(event["step"], set()).add(event["phase"])
+    assert phases[4] == {"forward", "backward", "step"}
+    assert all(seen == phases[4] for seen in phases.values())
+
+
 def test_watching_keeps_nothing_alive(kindling):
     run = kindling.script(LOOP + "    del model, optimizer\n    print('left', torch.cuda.memory_allocated())")
     assert f"left {2 * 8_519_680}\n" in run["log"]  # cuBLAS's two workspaces

@@ -38,10 +38,12 @@ private slots:
             frame.takeErrors(errors);
             frame.takeOutput(output.first(split));
             RC_ASSERT(!frame.reply());
+            QByteArray early;
+            frame.handOver([&](QByteArrayView bytes) { early += bytes; });
             frame.takeOutput(output.sliced(split) + QByteArray::fromStdString(*noise));
             const ssh::Reply reply = frame.reply().value();
             RC_ASSERT(reply.exitCode == 7);
-            RC_ASSERT(reply.output.toStdString() == said);
+            RC_ASSERT((early + reply.output).toStdString() == said);
         }));
     }
 

@@ -135,7 +135,7 @@ private:
         const QStringList tool = m_site.tools.contains(name) ? m_site.tools[name] : QStringList();
         const Recipes::Lines &recipe = m_recipes.recipes[name];
         stage(Tr::tr("Making the environment"), tool + filledIn(recipe.create) + filledIn(recipe.activate));
-        stage(Tr::tr("Installing PyTorch for CUDA %1, which is some gigabytes").arg(wheel.cuda),
+        stage(Tr::tr("Installing PyTorch for CUDA %1, which is some gigabytes").arg(wheel.cuda.section('.', 0, 0)),
               filledIn(wheel.cuda == facts.wheels.first().cuda ? recipe.install : recipe.installOtherWheel));
         m_site.setup = tool + filledIn(recipe.activate);
         m_site.python = Site().python;

@@ -5,8 +5,10 @@
 
 namespace kindling {
 
-ScriptSession::ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, QObject *parent)
-    : WorkSession(runs, std::move(state), parent), m_file(std::move(file))
+ScriptSession::ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, const QString &toRun)
+    : WorkSession(runs, std::move(state), nullptr),
+      m_file(std::move(file)),
+      m_toRun(toRun.isEmpty() ? m_file->path() : toRun)
 {}
 
 QString ScriptSession::arguments() const
@@ -23,7 +25,7 @@ void ScriptSession::setArguments(const QString &arguments)
 
 slurm::Findings ScriptSession::findings() const
 {
-    if (m_file->isPython())
+    if (m_file->isPython() || m_toRun != m_file->path())
         return {};
     const Result<Site> site = findSite(Place::chosenCluster().cluster);
     slurm::Destination destination = site ? site->destination() : slurm::Destination();
@@ -45,7 +47,7 @@ Result<PreflightRequest> ScriptSession::preflightRequest()
 Result<RunRequest> ScriptSession::work()
 {
     KINDLING_TRY(m_file->synchronise());
-    KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(m_file->path()));
+    KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(m_toRun));
     request.arguments = splitWords(arguments());
     return request;
 }

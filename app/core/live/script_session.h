@@ -12,10 +12,11 @@ class ScriptSession final : public WorkSession
     Q_OBJECT
 
 public:
-    ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, QObject *parent = nullptr);
+    /// `toRun` is another file, if the one that is edited is not the one that is run.
+    ScriptSession(BackgroundRuns &runs, State state, std::unique_ptr<ScriptFile> file, const QString &toRun = {});
 
     ScriptFile &file() const { return *m_file; }
-    bool runsHere() const override { return m_file->isPython(); }
+    bool runsHere() const override { return m_toRun.endsWith(".py", Qt::CaseInsensitive); }
 
     /// As they would be typed in a shell.
     QString arguments() const;
@@ -32,6 +33,7 @@ protected:
 
 private:
     std::unique_ptr<ScriptFile> m_file;
+    QString m_toRun;
 };
 
 } // namespace kindling

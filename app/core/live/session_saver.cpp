@@ -38,6 +38,7 @@ void SessionSaver::save()
         state.dry = now.dry;
         state.localRun = now.localRun;
         state.clusterRun = now.clusterRun;
+        state.earlierRun = now.earlierRun;
     });
     if (!saved)
         emit failed(saved.error().text());

@@ -7,6 +7,8 @@ WorkSession::WorkSession(BackgroundRuns &runs, State state, QObject *parent)
 {
     connect(&m_local, &RunWatcher::changed, this, &WorkSession::resultsChanged);
     connect(&m_cluster, &RunWatcher::changed, this, &WorkSession::resultsChanged);
+    connect(&m_earlier, &RunWatcher::changed, this, &WorkSession::resultsChanged);
+    m_earlier.watch(m_state.earlierRun);
     m_local.watch(m_state.localRun);
     m_cluster.watch(m_state.clusterRun);
 }
@@ -16,6 +18,13 @@ const RunSnapshot *WorkSession::latest() const
     const RunSnapshot *here = local();
     const RunSnapshot *job = cluster();
     return job && (!here || job->record.created > here->record.created) ? job : here;
+}
+
+const RunSnapshot *WorkSession::beside() const
+{
+    const RunSnapshot *earlier = m_earlier.snapshot();
+    const RunSnapshot *job = cluster();
+    return earlier && (!job || earlier->record.created > job->record.created) ? earlier : job;
 }
 
 void WorkSession::setPlace(const Place &place)
@@ -43,8 +52,11 @@ Result<RunRequest> WorkSession::clusterRequest()
     request.place = Place::chosenCluster();
     KINDLING_ASSIGN(const Site site, findSite(request.place.cluster));
     request.dry = m_state.dry && site.virtualGpus;
-    if (const auto &card = m_state.place.card; card && (site.virtualGpus || site.cards.contains(card->id)))
+    const std::optional<Card> &card = m_state.place.card;
+    if (card && runsHere() && (site.virtualGpus || site.cards.contains(card->id)))
         request.resources.card = qt(card->id);
+    if (m_adaptToCluster)
+        m_adaptToCluster(request, site);
     return request;
 }
 
@@ -62,6 +74,8 @@ void WorkSession::run()
             m_cluster.watch({});
         }
     }
+    if (request && m_state.compares && local() && local()->record.run.status != Status::Cancelled)
+        m_earlier.watch(m_state.earlierRun = m_state.localRun);
     start(request, m_local, m_state.localRun);
 }
 

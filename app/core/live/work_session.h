@@ -20,6 +20,8 @@ public:
         bool dry = false;
         QString localRun;
         QString clusterRun;
+        bool compares = false; ///< the local run before the latest is kept
+        QString earlierRun;
     };
 
     const State &state() const { return m_state; }
@@ -35,6 +37,15 @@ public:
 
     /// The one of those two that was started last.
     const RunSnapshot *latest() const;
+
+    /// The one to lay over the local run: the cluster's, or the earlier local one if that is newer.
+    const RunSnapshot *beside() const;
+
+    /// It has the last word on each request for the cluster.
+    void setClusterAdapter(std::function<void(RunRequest &, const Site &)> adapt)
+    {
+        m_adaptToCluster = std::move(adapt);
+    }
 
     bool isRunning() const { return m_local.isActive(); }
     bool isRunningOnCluster() const { return m_cluster.isActive(); }
@@ -78,6 +89,8 @@ private:
     std::optional<Error> m_startProblem;
     RunWatcher m_local;
     RunWatcher m_cluster;
+    RunWatcher m_earlier;
+    std::function<void(RunRequest &, const Site &)> m_adaptToCluster;
 };
 
 } // namespace kindling

@@ -50,7 +50,9 @@ QString nextTime(const RunRecord &record)
     if (run.peakHostBytes)
         options << QString("--mem=%1G").arg(std::max<qint64>(2, withRoom(*run.peakHostBytes, gibibyte)));
     QString text = Tr::tr("It ran for %1. Next time ask for %2: a smaller request starts sooner.")
-                       .arg(formatSeconds(static_cast<double>(*run.elapsedSeconds)), options.join(' '));
+                       .arg(*run.elapsedSeconds < 60 ? Tr::tr("under a minute")
+                                                     : formatSeconds(static_cast<double>(*run.elapsedSeconds)),
+                            options.join(' '));
     const PreflightReport report = record.preflightReport.value_or(PreflightReport());
     if (report.smallestCard && !report.card.isEmpty() && report.smallestCard != report.card)
         text += ' ' + Tr::tr("The card %1 would hold it too.").arg(*report.smallestCard);

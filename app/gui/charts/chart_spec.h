@@ -8,6 +8,8 @@ namespace kindling::gui {
 
 struct Axis
 {
+    enum class Unit : std::uint8_t { Plain, Steps, Bytes, LogSeconds, PowersOfTwo };
+
     struct Tick
     {
         double value = 0;
@@ -17,6 +19,7 @@ struct Axis
 
     double minimum = 0;
     double maximum = 1;
+    Unit unit = Unit::Plain;
     QList<Tick> ticks;
     bool labelsBetweenTicks = false; ///< each names the stretch that ends at its tick
 

@@ -1,14 +1,20 @@
 #include "app/gui/charts/chart_widget.h"
 
+#include "app/gui/charts/chart_pointer.h"
+#include "app/gui/charts/saving.h"
+#include "app/gui/charts/ticks.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/theme/theme.h"
 
 #include <QAreaSeries>
 #include <QCategoryAxis>
 #include <QChartView>
+#include <QContextMenuEvent>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QMenu>
 #include <QScatterSeries>
+#include <QToolTip>
 
 namespace kindling::gui {
 namespace {
@@ -40,11 +46,15 @@ QString legendFor(const ChartSpec &spec)
 class ChartWidget::Plot final : public QChartView
 {
 public:
-    explicit Plot(const ChartSpec &spec) : m_spec(spec)
+    explicit Plot(const ChartSpec &spec)
+        : m_spec(spec), m_pointer(new ChartPointer(*viewport(), spec, [this](QPoint point) {
+              return chart()->mapToValue(mapToScene(point));
+          }))
     {
         setRenderHint(QPainter::Antialiasing);
         setFrameShape(QFrame::NoFrame);
-        setFocusPolicy(Qt::NoFocus);
+        setFocusPolicy(Qt::TabFocus);
+        connect(m_pointer, &ChartPointer::viewChanged, this, &Plot::redraw);
         setMinimumHeight(90);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         chart()->legend()->hide();
@@ -55,12 +65,17 @@ public:
         chart()->addAxis(m_y, Qt::AlignLeft);
     }
 
+    ChartPointer &pointer() const { return *m_pointer; }
+
     void redraw()
     {
+        const std::optional<QRectF> view = m_pointer->view();
+        setAccessibleName(m_spec.title.isEmpty() ? m_spec.emptyText : m_spec.title);
+        setAccessibleDescription(m_pointer->valuesAt(m_spec.x.maximum).join(". "));
         setBackgroundBrush(Theme::colours().page);
         chart()->setVisible(!m_spec.series.isEmpty());
-        setAxis(m_x, m_shownX, m_spec.x);
-        setAxis(m_y, m_shownY, m_spec.y);
+        setAxis(m_x, m_shownX, view ? axes::zoomed(m_spec.x, view->left(), view->right()) : m_spec.x);
+        setAxis(m_y, m_shownY, view ? axes::zoomed(m_spec.y, view->top(), view->bottom()) : m_spec.y);
         m_x->setGridLineVisible(m_spec.x.labelsBetweenTicks);
 
         // Making series is slow, and replacing their points is quick.
@@ -81,6 +96,14 @@ protected:
                               Qt::AlignCenter | Qt::TextWordWrap, m_spec.emptyText);
             return;
         }
+        if (hasFocus() || m_pointer->view()) {
+            painter->setPen(Theme::colours().accent);
+            painter->drawText(chart()->plotArea(), Qt::AlignTop | Qt::AlignRight,
+                              m_pointer->view() ? ChartWidget::tr("Double-click, or Esc, for all of it")
+                                                : ChartWidget::tr("+ and − zoom; Space shows values"));
+        }
+        if (m_pointer->view())
+            painter->setClipRect(chart()->plotArea());
         if (m_spec.limit)
             drawLimit(*painter, *m_spec.limit);
         if (m_spec.refusal)
@@ -93,9 +116,9 @@ private:
         const Colours &colours = Theme::colours();
         axis->setLabelsColor(colours.quiet);
         axis->setGridLineColor(colours.line);
+        axis->setLabelsFont(font());
         if (std::exchange(shown, wanted) == wanted)
             return;
-        axis->setLabelsFont(font());
         axis->setLineVisible(false);
         axis->setTruncateLabels(false);
         axis->setLabelsPosition(wanted.labelsBetweenTicks ? QCategoryAxis::AxisLabelsPositionCenter
@@ -186,6 +209,7 @@ private:
     }
 
     const ChartSpec &m_spec;
+    ChartPointer *m_pointer;
     QCategoryAxis *m_x = new QCategoryAxis;
     QCategoryAxis *m_y = new QCategoryAxis;
     std::optional<Axis> m_shownX;
@@ -204,11 +228,38 @@ ChartWidget::ChartWidget(const QString &objectName)
     column->addWidget(m_legend);
 }
 
+ChartWidget::~ChartWidget()
+{
+    delete m_plot; // it refers to the spec
+}
+
 void ChartWidget::setSpec(ChartSpec spec)
 {
+    const bool isAnother = spec.series.isEmpty() || spec.x.maximum < m_spec.x.maximum;
     m_spec = std::move(spec);
+    if (isAnother)
+        pointer().showAll();
     if (isVisible())
         redraw();
+}
+
+ChartPointer &ChartWidget::pointer() const
+{
+    return m_plot->pointer();
+}
+
+void ChartWidget::contextMenuEvent(QContextMenuEvent *event)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const QString &suffix : QStringList{"png", "svg"}) {
+        menu->addAction(tr("Save as %1…").arg(suffix.toUpper()), this, [this, suffix] {
+            const QString path = askWhereToSave(window(), objectName() + '.' + suffix);
+            if (const Result<> saved = path.isEmpty() ? Result<>() : savePicture(*this, path); !saved)
+                QToolTip::showText(mapToGlobal(rect().center()), saved.error().text().toHtmlEscaped());
+        });
+    }
+    menu->popup(event->globalPos());
 }
 
 void ChartWidget::showEvent(QShowEvent * /*event*/)

@@ -8,6 +8,8 @@ class QLabel;
 
 namespace kindling::gui {
 
+class ChartPointer;
+
 /// Draws a ChartSpec. It is the only user of Qt Charts, which is deprecated and will one day have to be replaced.
 class ChartWidget final : public QWidget
 {
@@ -15,12 +17,16 @@ class ChartWidget final : public QWidget
 
 public:
     explicit ChartWidget(const QString &objectName);
+    ~ChartWidget() override;
 
     /// Cheap while the widget is hidden.
     void setSpec(ChartSpec spec);
     const ChartSpec &spec() const { return m_spec; }
 
+    ChartPointer &pointer() const;
+
 protected:
+    void contextMenuEvent(QContextMenuEvent *event) override;
     void showEvent(QShowEvent *event) override;
 
 private:

@@ -3,6 +3,7 @@
 #include "app/gui/charts/ticks.h"
 #include "app/gui/theme/theme.h"
 #include "base/units.h"
+#include "protocol/knob.h"
 
 namespace kindling::gui::charts {
 namespace {
@@ -79,6 +80,23 @@ QString whyEmpty(const Runs &runs, const QString &beforeAnyRun, const QString &o
     if (runs.first()->record.run.isActive())
         return Tr::tr("Waiting for the first step.");
     return runs.first()->record.dry ? ofDryRun : Tr::tr("This run reported none.");
+}
+
+QString whatSetsApart(const RunRecord &record, const RunRecord &other)
+{
+    QStringList differences;
+    const Json own = record.experiment.value_or(Experiment());
+    const Json others = other.experiment.value_or(Experiment());
+    for (const Knob &knob : allKnobs()) {
+        if (const Json value = own.value(knob.pointer(), Json());
+            record.experiment && other.experiment && value != others.value(knob.pointer(), Json()))
+            differences << qt(knob.key).section('.', -1).replace('_', ' ') + ' ' + plainText(value);
+    }
+    if (record.on != other.on)
+        differences << record.on;
+    if (!differences.isEmpty() && differences.size() <= 2)
+        return differences.join(", ");
+    return record.created < other.created ? Tr::tr("the earlier run") : Tr::tr("the later run");
 }
 
 void markRefusal(ChartSpec &spec, const OutOfMemoryEvent &refusal, const MemoryEvent &last)
@@ -215,7 +233,7 @@ QString nameAmong(const RunSnapshot &run, const Runs &runs)
     const RunRecord &record = run.record;
     const auto sameKind = [&](const RunSnapshot *other) { return other->record.isOnCluster() == record.isOnCluster(); };
     if (std::ranges::count_if(runs, sameKind) > 1)
-        return Tr::tr("run %1").arg(record.id.section('-', -1));
+        return whatSetsApart(record, (runs.first() == &run ? runs.last() : runs.first())->record);
     return record.isOnCluster() ? Tr::tr("on the cluster") : Tr::tr("here");
 }
 

@@ -17,4 +17,10 @@ Axis logSeconds(double lowest, double highest);
 /// For values that are log2 of a number.
 Axis powersOfTwo(double lowest, double highest);
 
+/// A part of an axis, with ticks of its own.
+Axis zoomed(Axis axis, double minimum, double maximum);
+
+/// A value on such an axis, with its unit.
+QString describe(Axis::Unit unit, double value);
+
 } // namespace kindling::gui::axes

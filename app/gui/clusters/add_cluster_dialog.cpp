@@ -53,7 +53,7 @@ AddClusterDialog::AddClusterDialog(QWidget *parent)
     column->addWidget(makeLabel(tr("Add a cluster"), "title"));
     column->addLayout(form);
     m_notes->setAlignment(Qt::AlignTop);
-    column->addWidget(makeScrolling(m_notes), 1);
+    column->addWidget(makeScrolling(m_notes, Tr::tr("Notes")), 1);
     column->addWidget(m_problem);
     addDialogButtons(*this, tr("Add and test"), "confirmAdd");
 

@@ -39,7 +39,7 @@ ClusterPane::ClusterPane(BackgroundRuns &runs, const QString &name)
       m_remove(makeButton(tr("Remove…"), "removeCluster")),
       m_problem(new Banner("clusterProblem")),
       m_tabs(new QTabWidget),
-      m_testTab(makeScrolling(new ChecklistView(*m_session)))
+      m_testTab(makeScrolling(new ChecklistView(*m_session), Tr::tr("Connection test")))
 {
     setRole(this, "results");
     QPushButton *edit = makeButton(tr("Edit its profile"), "editProfile");

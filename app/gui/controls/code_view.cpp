@@ -40,6 +40,7 @@ void CodeView::setText(const QString &text)
 void CodeView::fitHeightToText()
 {
     m_fitsHeight = true;
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setLineWrapMode(WidgetWidth);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }

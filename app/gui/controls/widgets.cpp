@@ -1,13 +1,8 @@
 #include "app/gui/controls/widgets.h"
 
-#include "app/gui/theme/theme.h"
-#include "lessons/course/markdown.h"
-
-#include <QDesktopServices>
 #include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
-#include <QUrl>
 
 namespace kindling::gui {
 namespace {
@@ -18,17 +13,6 @@ QBoxLayout *makeBox(QBoxLayout::Direction direction, QWidget *owner, const QMarg
     layout->setContentsMargins(margins);
     layout->setSpacing(spacing);
     return layout;
-}
-
-QString proseStyle()
-{
-    const Colours &colours = Theme::colours();
-    return QString("<style>p, li { line-height: 118%; } p { margin: 0 0 8px 0; } li { margin-bottom: 3px; }"
-                   "ul, ol { -qt-list-indent: 0; margin: 0 0 6px 22px; } a { color: %1; }"
-                   "code { font-family: 'Source Code Pro', monospace; font-size: 10pt; color: %2; }"
-                   "table { border-collapse: collapse; } th { text-align: left; }"
-                   "th, td { border-bottom: 1px solid %3; padding: 4px 12px 4px 0; }</style>")
-        .arg(colours.accent.name(), colours.literal.name(), colours.line.name());
 }
 
 } // namespace
@@ -67,23 +51,6 @@ void setSentences(QLabel &label, const QString &text)
     const QString html =
         text.toHtmlEscaped().replace(code, R"(<span style="font-family: 'Source Code Pro', monospace">\1</span>)");
     label.setText("<div>" + html.split('\n').join(R"(</div><div style="margin-top: 6px">)") + "</div>");
-}
-
-QLabel *makeProse(const QString &markdown)
-{
-    QLabel *label = makeLabel({}, "prose");
-    const QString html = course::markdownToHtml(markdown);
-    label->setTextFormat(Qt::RichText);
-    if (html.contains("<a "))
-        label->setTextInteractionFlags(Qt::TextBrowserInteraction);
-    const auto restyle = [label, html] { label->setText(proseStyle() + html); };
-    restyle();
-    QObject::connect(&Theme::instance(), &Theme::changed, label, restyle);
-    QObject::connect(label, &QLabel::linkActivated, label, [](const QString &link) {
-        if (link.startsWith("https://") || link.startsWith("http://"))
-            QDesktopServices::openUrl(link);
-    });
-    return label;
 }
 
 QPushButton *makeButton(const QString &text, const QString &objectName, const char *role)
@@ -138,9 +105,10 @@ QBoxLayout *makeRow(QWidget *owner, const QMargins &margins, int spacing)
     return makeBox(QBoxLayout::LeftToRight, owner, margins, spacing);
 }
 
-QWidget *makeScrolling(QWidget *content)
+QWidget *makeScrolling(QWidget *content, const QString &accessibleName)
 {
     auto *area = new QScrollArea;
+    area->setAccessibleName(accessibleName);
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area->setWidget(content);

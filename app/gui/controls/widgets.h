@@ -20,9 +20,6 @@ QLabel *makeLabel(const QString &text = {}, const char *role = "");
 QLabel *makeSentences(const QString &text, const char *role = "");
 void setSentences(QLabel &label, const QString &text);
 
-/// Markdown, in the theme's colours.
-QLabel *makeProse(const QString &markdown);
-
 QPushButton *makeButton(const QString &text, const QString &objectName, const char *role = "");
 
 QLineEdit *makeField(const QString &objectName, const QString &placeholder);
@@ -35,7 +32,7 @@ QFormLayout *makeForm(QWidget *owner);
 QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 QBoxLayout *makeRow(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 
-QWidget *makeScrolling(QWidget *content);
+QWidget *makeScrolling(QWidget *content, const QString &accessibleName);
 QWidget *makeRule();
 
 /// For a pane that has nothing to show yet.

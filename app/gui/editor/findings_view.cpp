@@ -11,7 +11,7 @@ namespace kindling::gui {
 FindingsView::FindingsView(CodeEditor &editor) : m_editor(editor), m_list(makeColumn(new QWidget, {}, 4))
 {
     setObjectName("findings");
-    makeColumn(this)->addWidget(makeScrolling(m_list->parentWidget()));
+    makeColumn(this)->addWidget(makeScrolling(m_list->parentWidget(), tr("Findings")));
     hide();
 }
 

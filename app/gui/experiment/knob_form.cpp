@@ -35,7 +35,10 @@ KnobForm::KnobForm(ExperimentSession &session, const QList<course::ExperimentExe
         const KnobEditor editor =
             makeKnobEditor(knob, control.values, [this, &knob](const Json &value) { m_session.setKnob(knob, value); });
         editor.widget->setObjectName(qt(knob.key));
-        editor.widget->setAccessibleName(qt(knob.label));
+        for (QWidget *part : editor.widget->findChildren<QWidget *>() + QWidgetList{editor.widget}) {
+            if (!qobject_cast<QAbstractButton *>(part) || part == editor.widget) // a segment has its own text
+                part->setAccessibleName(qt(knob.label));
+        }
         editor.widget->setToolTip(qt(knob.help));
         m_form->addRow(qt(knob.label), editor.widget);
         m_form->labelForField(editor.widget)->setToolTip(qt(knob.help));

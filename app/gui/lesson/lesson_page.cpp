@@ -2,37 +2,62 @@
 
 #include "app/gui/controls/widgets.h"
 #include "app/gui/lesson/step_view.h"
+#include "base/installation.h"
 
 #include <QApplication>
 
 namespace kindling::gui {
 
-LessonPage::LessonPage(const course::Course &course, course::Progress &progress, BackgroundRuns &runs)
-    : m_course(course), m_progress(progress), m_runs(runs)
+LessonPage::LessonPage(course::Course course, BackgroundRuns &runs)
+    : m_course(std::move(course)), m_progress(installation::home("progress/" + m_course.id + ".json")), m_runs(runs)
 {
     setObjectName("lessonPage");
     makeColumn(this);
 }
 
+LessonPage::~LessonPage()
+{
+    blockSignals(true);
+    delete m_view; // it saves to the progress as it goes
+}
+
+void LessonPage::begin()
+{
+    if (const Result<> loaded = m_progress.load(); !loaded)
+        emit failed(loaded.error().text());
+    open(m_progress.currentStep());
+}
+
 void LessonPage::open(const QString &stepId)
 {
-    const QList<const course::Step *> steps = m_course.steps();
-    if (steps.isEmpty() || (m_view && stepId == m_current))
+    if (m_course.episodes.isEmpty() || (m_view && stepId == m_current && m_cluster == Place::chosenCluster().cluster))
         return;
-    const auto found = std::ranges::find(steps, stepId, &course::Step::id);
-    const course::Step &step = found == steps.end() ? *steps.first() : **found;
-    m_current = step.id;
+    const auto &episodes = std::as_const(m_course.episodes);
+    const auto episode = std::ranges::find(episodes, stepId.section('/', 0, 0), &course::Episode::id);
+    const course::Step *step = m_course.findStep(stepId);
+    showStep(step ? *step : (episode == episodes.end() ? episodes.first() : *episode).steps.first());
+}
 
+bool LessonPage::showLine(const QString &file, int line)
+{
+    return isVisible() && m_view && m_view->exercise() && m_view->exercise()->showLine(file, line);
+}
+
+void LessonPage::showStep(const course::Step &step)
+{
+    m_current = step.id;
+    m_cluster = Place::chosenCluster().cluster;
     const bool hadFocus = isAncestorOf(QApplication::focusWidget());
     delete m_view;
-    m_view = new StepView(m_course, step, m_progress, m_runs);
+    m_view = new StepView({m_course, step, m_progress, m_runs});
     layout()->addWidget(m_view);
     if (hadFocus)
-        m_view->nextInFocusChain()->setFocus();
+        m_view->setFocus();
 
-    // Queued, because moving deletes the button that asked.
+    // Queued, because these delete the button that asked.
     connect(m_view, &StepView::backRequested, this, [this] { move(-1); }, Qt::QueuedConnection);
     connect(m_view, &StepView::nextRequested, this, [this] { move(+1); }, Qt::QueuedConnection);
+    connect(m_view, &StepView::resetRequested, this, &LessonPage::reset, Qt::QueuedConnection);
     connect(m_view, &StepView::progressChanged, this, &LessonPage::changed);
     connect(m_view, &StepView::failed, this, &LessonPage::failed);
     if (const Result<> saved = m_progress.setCurrentStep(m_current); !saved)
@@ -47,7 +72,21 @@ void LessonPage::move(qsizetype offset)
     if (index >= steps.size())
         emit finished();
     else if (index >= 0)
-        open(steps[index]->id);
+        showStep(*steps[index]);
+}
+
+void LessonPage::reset()
+{
+    const course::Step &step = *m_course.findStep(m_current);
+    delete std::exchange(m_view, nullptr);
+    if (const auto *script = step.as<course::ScriptExercise>()) {
+        const QString edited =
+            OpenStep{m_course, step, m_progress, m_runs}.folder() + '/' + QFileInfo(script->file).fileName();
+        QFile::rename(edited, edited + QDateTime::currentDateTime().toString(".yyyyMMdd-HHmmsszzz"));
+    }
+    if (const Result<> saved = m_progress.update(m_current, [](course::StepProgress &state) { state = {}; }); !saved)
+        emit failed(saved.error().text());
+    showStep(step);
 }
 
 } // namespace kindling::gui

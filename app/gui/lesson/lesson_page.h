@@ -10,17 +10,27 @@ namespace kindling::gui {
 
 class StepView;
 
-/// The course, a step at a time.
+/// A course, a step at a time, with the student's progress in it.
 class LessonPage final : public QWidget
 {
     Q_OBJECT
 
 public:
-    LessonPage(const course::Course &course, course::Progress &progress, BackgroundRuns &runs);
+    LessonPage(course::Course course, BackgroundRuns &runs);
+    ~LessonPage() override;
 
-    /// An id that the course does not have opens its first step.
+    const course::Course &course() const { return m_course; }
+    const course::Progress &progress() const { return m_progress; }
+
+    /// Reads the progress, and opens the step that the student was at.
+    void begin();
+
+    /// An id that the course does not have opens the first step of that episode, or else of the course.
     void open(const QString &stepId);
     QString currentStep() const { return m_current; }
+
+    /// False unless that is the file of the step that is open.
+    bool showLine(const QString &file, int line);
 
 signals:
     /// Another step is shown, or this one's progress has changed.
@@ -29,12 +39,15 @@ signals:
     void failed(const QString &message);
 
 private:
+    void showStep(const course::Step &step);
     void move(qsizetype offset);
+    void reset();
 
-    const course::Course &m_course;
-    course::Progress &m_progress;
+    course::Course m_course;
+    course::Progress m_progress;
     BackgroundRuns &m_runs;
     QString m_current;
+    QString m_cluster; ///< that the text was written for
     StepView *m_view = nullptr;
 };
 

@@ -1,6 +1,7 @@
 #include "app/gui/lesson/quiz_view.h"
 
 #include "app/gui/controls/widgets.h"
+#include "lessons/course/attributes.h"
 
 #include <QButtonGroup>
 #include <QRadioButton>
@@ -12,12 +13,12 @@ namespace {
 class AnswerButton final : public QRadioButton
 {
 public:
-    explicit AnswerButton(const QString &markdown)
+    AnswerButton(const QString &markdown, const Surroundings &surroundings)
     {
-        QLabel *label = makeProse(markdown);
+        QWidget *label = makeProse(markdown, surroundings);
         label->setAttribute(Qt::WA_TransparentForMouseEvents);
         makeRow(this, {26, 4, 0, 0})->addWidget(label);
-        setAccessibleName(markdown);
+        setAccessibleName(course::withoutAttributes(markdown));
     }
 
     QSize sizeHint() const override { return layout()->sizeHint(); }
@@ -29,12 +30,12 @@ protected:
 
 } // namespace
 
-QuizView::QuizView(const course::Quiz &quiz, const std::optional<QString> &chosen)
+QuizView::QuizView(const course::Quiz &quiz, const std::optional<QString> &chosen, const Surroundings &surroundings)
 {
     auto *group = new QButtonGroup(this);
     QBoxLayout *column = makeColumn(this, {}, 2);
     for (const course::Quiz::Answer &answer : quiz.answers) {
-        auto *button = new AnswerButton(answer.markdown);
+        auto *button = new AnswerButton(answer.markdown, surroundings);
         button->setObjectName(QString("answer%1").arg(group->buttons().size()));
         button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         group->addButton(button);
@@ -42,7 +43,8 @@ QuizView::QuizView(const course::Quiz &quiz, const std::optional<QString> &chose
         auto *reason = new QFrame;
         setRole(reason, answer.correct ? "good" : "bad");
         makeColumn(reason, {12, 8, 12, 2})
-            ->addWidget(makeProse((answer.correct ? tr("**Right.** %1") : tr("**Not quite.** %1")).arg(answer.reason)));
+            ->addWidget(makeProse((answer.correct ? tr("**Right.** %1") : tr("**Not quite.** %1")).arg(answer.reason),
+                                  surroundings));
         column->addWidget(button);
         column->addWidget(reason);
         reason->hide();

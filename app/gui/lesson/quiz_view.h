@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/lesson/prose.h"
 #include "lessons/course/exercise.h"
 
 #include <QWidget>
@@ -12,7 +13,7 @@ class QuizView final : public QWidget
     Q_OBJECT
 
 public:
-    QuizView(const course::Quiz &quiz, const std::optional<QString> &chosen);
+    QuizView(const course::Quiz &quiz, const std::optional<QString> &chosen, const Surroundings &surroundings);
 
 signals:
     void answered(const kindling::course::Quiz::Answer &answer);

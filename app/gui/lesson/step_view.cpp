@@ -1,57 +1,35 @@
 #include "app/gui/lesson/step_view.h"
 
+#include "app/core/teaching/site_facts.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
-#include "app/gui/experiment/knob_form.h"
-#include "app/gui/experiment/run_buttons.h"
 #include "app/gui/lesson/block_view.h"
+#include "app/gui/lesson/log_exercise_view.h"
 #include "app/gui/lesson/quiz_view.h"
-#include "app/gui/results/result_panel.h"
-#include "base/experiment_settings.h"
-
-#include <QTabWidget>
+#include "app/gui/lesson/run_exercise_view.h"
+#include "app/gui/lesson/terminal_view.h"
+#include "app/gui/theme/theme.h"
 
 namespace kindling::gui {
 namespace {
 
-constexpr int margin = 26;
-
-QList<Place> placesOf(const course::ExperimentExercise &exercise)
-{
-    QList<Place> places;
-    for (const QString &id : exercise.places) {
-        if (const auto place = Place::parse(id, {}))
-            places << *place;
-    }
-    if (hasRealGpu() && !exercise.dry)
-        places << Place::best();
-    return places;
-}
-
-/// The lesson's own settings, with the student's values for the knobs that it still offers.
-Json settingsFor(const course::ExperimentExercise &exercise, const Json &saved)
-{
-    Json settings = exercise.settings;
-    for (const auto &control : exercise.controls)
-        restoreKnob(settings, *control.knob, saved);
-    return settings;
-}
+constexpr int margin = 24;
 
 } // namespace
 
-StepView::StepView(const course::Course &course, const course::Step &step, course::Progress &progress,
-                   BackgroundRuns &runs)
-    : m_step(step), m_progress(progress), m_back(makeButton(tr("Back"), "back")), m_next(makeButton(tr("Next"), "next"))
+StepView::StepView(const OpenStep &open)
+    : m_open(open),
+      m_verdict(new Banner("verdict")),
+      m_exercise(makeExercise()),
+      m_back(makeButton(tr("Back"), "back")),
+      m_next(makeButton({}, "next"))
 {
     setRole(this, "page");
-    m_back->setEnabled(&step != course.steps().first());
+    m_back->setEnabled(&open.step != open.course.steps().first());
     m_back->setShortcut(QKeySequence::Back);
-    m_next->setShortcut(QKeySequence::Forward);
-    if (&step == course.steps().last())
-        m_next->setText(tr("Finish"));
     connect(m_back, &QPushButton::clicked, this, &StepView::backRequested);
     connect(m_next, &QPushButton::clicked, this, [this] {
-        if (!m_step.experiment && !m_step.quiz)
+        if (m_open.step.isOnlyRead())
             save([](course::StepProgress &state) { state.done = true; });
         emit nextRequested();
     });
@@ -60,49 +38,82 @@ StepView::StepView(const course::Course &course, const course::Step &step, cours
     auto *footer = new QWidget;
     setRole(footer, "footer");
     QBoxLayout *column = makeColumn(lesson, {}, 0);
-    column->addWidget(makeText(*course.episodeOf(step)), 1);
+    column->addWidget(makeText(), 1);
     column->addWidget(footer);
     QBoxLayout *footerColumn = makeColumn(footer, {margin, 12, margin, 14}, 10);
+    footerColumn->addWidget(m_verdict); // above the controls, which must not move when it appears
+    QBoxLayout &buttons =
+        m_exercise ? m_exercise->addControls(*footerColumn) : ExerciseView().addControls(*footerColumn);
+    buttons.addWidget(m_back);
+    buttons.addWidget(m_next);
 
     QBoxLayout *row = makeRow(this, {}, 0);
-    if (step.experiment) {
-        addExperiment(*step.experiment, runs, *footerColumn);
-        auto *results = new ResultPanel(m_session->runs());
-        results->follow(*m_session);
-        results->tabs().setCurrentIndex(static_cast<int>(course::resultTabs().indexOf(step.experiment->tab)));
-        lesson->setMinimumWidth(440);
-        row->addWidget(lesson, 9);
-        row->addWidget(results, 11);
+    if (m_exercise) {
+        row->addWidget(lesson, 17);
+        row->addWidget(m_exercise, open.step.as<course::TerminalExercise>() ? 31 : 23); // squeue needs 85 columns
+        connect(m_exercise, &ExerciseView::judged, this, &StepView::showVerdict);
+        connect(m_exercise, &ExerciseView::undecided, m_verdict, &Banner::clear);
+        connect(m_exercise, &ExerciseView::failed, this, &StepView::failed);
     } else {
-        QBoxLayout *buttons = makeRow(nullptr);
-        buttons->addStretch();
-        buttons->addWidget(m_back);
-        buttons->addWidget(m_next);
-        footerColumn->addLayout(buttons);
-        lesson->setMaximumWidth(720); // about 70 characters
+        const auto limitWidth = [lesson] {
+            lesson->setMaximumWidth(qRound(720 * Theme::instance().zoom()));
+        }; // about 70 characters
+        connect(&Theme::instance(), &Theme::changed, lesson, limitWidth);
+        limitWidth();
         row->addStretch(1);
         row->addWidget(lesson, 100);
         row->addStretch(1);
     }
-    choosePrimaryButton();
+    showProgress();
 }
 
-QWidget *StepView::makeText(const course::Episode &episode)
+StepView::~StepView()
 {
-    const qsizetype number = std::ranges::find(episode.steps, m_step.id, &course::Step::id) - episode.steps.begin() + 1;
-    auto *text = new QWidget;
-    QBoxLayout *column = makeColumn(text, {margin, 18, margin, 12});
-    column->addWidget(makeLabel(
-        tr("%1 · %2 of %3").arg(episode.title, QString::number(number), QString::number(episode.steps.size())),
-        "quiet"));
-    QLabel *title = makeLabel(m_step.title, "title");
-    title->setObjectName("stepTitle");
-    column->addWidget(title);
+    delete m_exercise; // first, since it has controls among the other children
+}
 
-    addBlocks(*column, m_step.blocks, [this](const course::Block &div) -> QWidget * {
-        if (!m_step.quiz || !div.isDiv("quiz"))
-            return nullptr; // an experiment's knobs stay in view, below the text
-        auto *quiz = new QuizView(*m_step.quiz, m_progress.step(m_step.id).answer);
+ExerciseView *StepView::makeExercise()
+{
+    if (const auto *terminal = m_open.step.as<course::TerminalExercise>())
+        return new TerminalView(*terminal);
+    if (m_open.step.as<course::LogExercise>())
+        return new LogExerciseView(m_open);
+    if (!m_open.step.runExercise())
+        return nullptr;
+    const Result<RunExerciseView *> view = RunExerciseView::make(m_open);
+    m_verdict->say(Banner::Tone::Bad, view ? QString() : view.error().text());
+    return view.value_or(nullptr);
+}
+
+QWidget *StepView::makeText()
+{
+    const course::Step &step = m_open.step;
+    const course::Episode &episode = m_open.course.episodeOf(step);
+    const qsizetype number = &step - episode.steps.constData() + 1;
+    QString where =
+        tr("%1 · %2 of %3").arg(episode.title, QString::number(number), QString::number(episode.steps.size()));
+    if (number == 1 && episode.minutes > 0)
+        where += tr(" · about %1 minutes").arg(episode.minutes);
+    QPushButton *reset = makeButton(tr("Reset"), "resetStep", "link");
+    reset->setToolTip(tr("Begin this step afresh. A file that you edited is kept in its folder."));
+    connect(reset, &QPushButton::clicked, this, &StepView::resetRequested);
+    QLabel *title = makeLabel(step.title, "title");
+    title->setObjectName("stepTitle");
+
+    auto *text = new QWidget;
+    QBoxLayout *heading = makeRow(nullptr);
+    heading->addWidget(makeLabel(where, "quiet"), 1);
+    heading->addWidget(reset);
+    QBoxLayout *column = makeColumn(text, {margin, 14, margin, 12});
+    column->addLayout(heading);
+    column->addWidget(title);
+    reset->setVisible(!step.isOnlyRead());
+
+    const Surroundings surroundings{episode.source, episode.references, siteFor(step)};
+    addBlocks(*column, step.blocks, surroundings, [&](const course::Block &div) -> QWidget * {
+        if (!step.as<course::Quiz>() || div.line != step.exerciseLine)
+            return nullptr; // other exercises stay in view, beside the text
+        auto *quiz = new QuizView(*step.as<course::Quiz>(), m_open.progress.step(step.id).answer, surroundings);
         connect(quiz, &QuizView::answered, this, [this](const course::Quiz::Answer &answer) {
             save([&](course::StepProgress &state) {
                 state.answer = answer.markdown;
@@ -112,69 +123,36 @@ QWidget *StepView::makeText(const course::Episode &episode)
         return quiz;
     });
     column->addStretch();
-    return makeScrolling(text);
+    QWidget *scrolling = makeScrolling(text, step.title);
+    scrolling->setObjectName("stepText");
+    setFocusProxy(scrolling);
+    return scrolling;
 }
 
-void StepView::addExperiment(const course::ExperimentExercise &exercise, BackgroundRuns &runs, QBoxLayout &footer)
+void StepView::showVerdict(const course::Verdict &verdict)
 {
-    const course::StepProgress saved = m_progress.step(m_step.id);
-    const QList<Place> places = placesOf(exercise);
-    const auto savedPlace = std::ranges::find(places, saved.place, &Place::id);
-    m_session = new ExperimentSession(runs,
-                                      {.title = m_step.title,
-                                       .settings = settingsFor(exercise, saved.settings),
-                                       .place = savedPlace == places.end() ? places.value(0) : *savedPlace,
-                                       .dry = exercise.dry,
-                                       .localRun = saved.localRun,
-                                       .clusterRun = saved.clusterRun},
-                                      /*predicts=*/false, this);
-
-    m_verdict = new Banner("verdict");
-    m_runButtons = new RunButtons(*m_session);
-    m_runButtons->row().addWidget(m_back);
-    m_runButtons->row().addWidget(m_next);
-    footer.addWidget(m_verdict); // above the knobs, which must not move when it appears
-    footer.addWidget(new KnobForm(*m_session, exercise.controls, places));
-    footer.addWidget(m_runButtons);
-
-    m_saver.emplace(*m_session, m_progress, m_step.id);
-    connect(&*m_saver, &SessionSaver::failed, this, &StepView::failed);
-    connect(m_session, &WorkSession::stateChanged, this, &StepView::choosePrimaryButton);
-    connect(m_session, &ExperimentSession::resultsChanged, this, &StepView::judge);
-}
-
-void StepView::judge()
-{
-    const RunSnapshot *latest = m_session->latest();
-    if (!m_step.experiment || !latest || latest->record.run.isActive()
-        || latest->record.run.status == Status::Cancelled) {
-        m_verdict->clear();
-        return;
-    }
-    const course::Verdict verdict = m_step.experiment->goal.judge(latest->record);
     m_verdict->say(verdict.passed ? Banner::Tone::Good : Banner::Tone::Caution,
                    verdict.passed ? tr("That meets the goal.") : tr("Not yet. %1").arg(verdict.message));
-    if (verdict.passed && !m_progress.step(m_step.id).done)
+    if (verdict.passed && !m_open.progress.step(m_open.step.id).done)
         save([](course::StepProgress &state) { state.done = true; });
 }
 
 void StepView::save(const std::function<void(course::StepProgress &)> &change)
 {
-    if (const Result<> saved = m_progress.update(m_step.id, change); !saved)
+    if (const Result<> saved = m_open.progress.update(m_open.step.id, change); !saved)
         emit failed(saved.error().text());
-    choosePrimaryButton();
+    showProgress();
     emit progressChanged();
 }
 
-void StepView::choosePrimaryButton()
+void StepView::showProgress()
 {
-    const bool ready = m_progress.step(m_step.id).done || (!m_step.experiment && !m_step.quiz);
+    const bool ready = m_open.progress.step(m_open.step.id).done || m_open.step.isOnlyRead();
     setRole(m_next, ready ? "primary" : "");
-    if (!m_step.experiment)
-        return;
-    using enum RunButtons::Primary;
-    const bool wantsCluster = m_step.experiment->goal.needsCluster() && !m_session->state().localRun.isEmpty();
-    m_runButtons->setPrimary(ready ? Neither : wantsCluster ? RunOnCluster : Run);
+    m_next->setText(!ready ? tr("Skip") : &m_open.step == m_open.course.steps().last() ? tr("Finish") : tr("Next"));
+    m_next->setShortcut(QKeySequence::Forward); // a new text takes it away
+    if (m_exercise)
+        m_exercise->setDone(ready);
 }
 
 } // namespace kindling::gui

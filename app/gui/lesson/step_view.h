@@ -1,48 +1,44 @@
 #pragma once
 
-#include "app/core/live/experiment_session.h"
-#include "app/core/live/session_saver.h"
-#include "lessons/course/course.h"
+#include "app/gui/lesson/exercise_view.h"
 
-#include <QWidget>
-
-class QBoxLayout;
 class QPushButton;
 
 namespace kindling::gui {
 
 class Banner;
-class RunButtons;
 
-/// One step: its text, and for an experiment its knobs and results. It keeps the step's progress.
+/// One step: its text, with its exercise beside it. It keeps the step's progress.
 class StepView final : public QWidget
 {
     Q_OBJECT
 
 public:
-    StepView(const course::Course &course, const course::Step &step, course::Progress &progress, BackgroundRuns &runs);
+    explicit StepView(const OpenStep &open);
+    ~StepView() override;
+
+    /// Null for a step that is read, or a quiz.
+    ExerciseView *exercise() const { return m_exercise; }
 
 signals:
     void backRequested();
     void nextRequested();
+    void resetRequested();
     void progressChanged();
     void failed(const QString &message);
 
 private:
-    QWidget *makeText(const course::Episode &episode);
-    void addExperiment(const course::ExperimentExercise &exercise, BackgroundRuns &runs, QBoxLayout &footer);
-    void judge();
+    QWidget *makeText();
+    ExerciseView *makeExercise();
+    void showVerdict(const course::Verdict &verdict);
     void save(const std::function<void(course::StepProgress &)> &change);
-    void choosePrimaryButton();
+    void showProgress();
 
-    const course::Step &m_step;
-    course::Progress &m_progress;
-    ExperimentSession *m_session = nullptr;
-    RunButtons *m_runButtons = nullptr;
-    Banner *m_verdict = nullptr;
+    OpenStep m_open;
+    Banner *m_verdict;
+    ExerciseView *m_exercise;
     QPushButton *m_back;
     QPushButton *m_next;
-    std::optional<SessionSaver> m_saver;
 };
 
 } // namespace kindling::gui

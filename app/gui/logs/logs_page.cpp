@@ -48,7 +48,7 @@ LogsPage::LogsPage()
     QBoxLayout *right = makeColumn(nullptr, {8, 18, 20, 14});
     right->addWidget(m_log);
     QBoxLayout *row = makeRow(this, {}, 0);
-    row->addWidget(makeScrolling(content), 1);
+    row->addWidget(makeScrolling(content, Tr::tr("Diagnosis")), 1);
     row->addLayout(right, 1);
 
     connect(browse, &QPushButton::clicked, this, [this] {

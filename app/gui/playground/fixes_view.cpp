@@ -7,7 +7,7 @@ namespace kindling::gui {
 
 FixesView::FixesView(ExperimentSession &session) : m_session(session), m_list(new FixList(/*canApply=*/true))
 {
-    makeColumn(this, {0, 10, 0, 0})->addWidget(makeScrolling(m_list));
+    makeColumn(this, {0, 10, 0, 0})->addWidget(makeScrolling(m_list, Tr::tr("Fixes")));
     m_settling.setSingleShot(true);
     m_settling.setInterval(std::chrono::milliseconds(300));
     connect(&m_settling, &QTimer::timeout, this, &FixesView::refresh);

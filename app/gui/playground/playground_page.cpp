@@ -66,7 +66,7 @@ PlaygroundPage::PlaygroundPage(course::Progress &progress, BackgroundRuns &runs)
     auto *left = new QWidget;
     left->setFixedWidth(460);
     QBoxLayout *leftColumn = makeColumn(left, {}, 0);
-    leftColumn->addWidget(makeScrolling(knobs), 1);
+    leftColumn->addWidget(makeScrolling(knobs, Tr::tr("Knobs")), 1);
     leftColumn->addWidget(footer);
 
     auto *results = new ResultPanel(m_session->runs());

@@ -46,14 +46,14 @@ void DiagnosisView::setDiagnosis(const Diagnosis &diagnosis, const QString &file
     for (const auto &[number, text] : std::views::zip(diagnosis.evidenceLines, diagnosis.evidence))
         lines << tr("Line %1 of the log: %2").arg(QString::number(number), text);
     m_evidence->setText(lines.join('\n'));
-    m_evidence->setVisible(!lines.isEmpty());
+    m_evidence->setVisible(!lines.isEmpty() && !m_inLesson);
     setSentences(*m_fix, diagnosis.fix.value_or(""));
     m_fix->setVisible(diagnosis.fix.has_value());
     m_fixHeading->setVisible(diagnosis.fix.has_value());
     m_toLine->setText(
         tr("Go to line %1 of %2").arg(diagnosis.line.value_or(0)).arg(QFileInfo(file).fileName().replace('&', "&&")));
     m_toLine->setVisible(diagnosis.line && QFileInfo(file).isFile());
-    m_toLesson->setVisible(diagnosis.lesson.has_value());
+    m_toLesson->setVisible(diagnosis.lesson && !m_inLesson);
 }
 
 } // namespace kindling::gui

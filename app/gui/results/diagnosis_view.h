@@ -22,7 +22,11 @@ public:
     /// `file` is the diagnosis's own, on this computer; empty if it is not here.
     void setDiagnosis(const Diagnosis &diagnosis, const QString &file);
 
+    /// For a lesson that shows the log itself.
+    void leaveOutLogAndLesson() { m_inLesson = true; }
+
 private:
+    bool m_inLesson = false;
     Diagnosis m_diagnosis;
     QString m_file;
     CodeView *m_evidence;

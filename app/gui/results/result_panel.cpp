@@ -78,7 +78,7 @@ ResultPanel::ResultPanel(BackgroundRuns &runs)
     QBoxLayout *explanationColumn = makeColumn(explanation, {0, 10, 0, 0});
     explanationColumn->addWidget(m_diagnosis);
     explanationColumn->addStretch();
-    m_diagnosisTab = makeScrolling(explanation);
+    m_diagnosisTab = makeScrolling(explanation, Tr::tr("Diagnosis"));
     m_tabs->addTab(m_diagnosisTab, tr("Why"));
 
     QBoxLayout *column = makeColumn(this, {20, 14, 20, 12}, 6);
@@ -89,6 +89,11 @@ ResultPanel::ResultPanel(BackgroundRuns &runs)
     connect(m_whoseLog, &SegmentedChoice::chosen, this, &ResultPanel::refreshLog);
     connect(m_tabs, &QTabWidget::currentChanged, this, &ResultPanel::refreshLog);
     connect(&Theme::instance(), &Theme::changed, this, &ResultPanel::refresh);
+    refresh();
+}
+
+void ResultPanel::resizeEvent(QResizeEvent * /*event*/)
+{
     refresh();
 }
 
@@ -103,7 +108,7 @@ void ResultPanel::addTab(const QString &title, const QList<std::pair<QWidget *, 
 
 void ResultPanel::follow(WorkSession &session)
 {
-    const auto showRuns = [this, &session] { setRuns(session.local(), session.cluster()); };
+    const auto showRuns = [this, &session] { setRuns(session.local(), session.beside()); };
     connect(&session, &WorkSession::resultsChanged, this, showRuns);
     showRuns();
 
@@ -145,7 +150,9 @@ void ResultPanel::refresh()
     });
     m_capacity->setRun(leading ? leading->record.run : Run());
     m_memoryInStep->setSpec(charts::memoryInStep(leading));
-    setOptionalSpec(m_memoryOverRun, leading && leading->isPrediction ? ChartSpec() : charts::memoryOverRun(runs));
+    const bool hasRoomForTwo = !isVisible() || height() > 480;
+    setOptionalSpec(m_memoryOverRun,
+                    (leading && leading->isPrediction) || !hasRoomForTwo ? ChartSpec() : charts::memoryOverRun(runs));
 
     m_layers->setLayers(leading ? leading->curves.layers : std::vector<LayerBytes>());
     m_layersText->setText(m_layers->topLevelItemCount() > 0

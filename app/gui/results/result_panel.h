@@ -41,6 +41,9 @@ public:
     CodeTab &codeTab() const { return *m_code; }
     QTabWidget &tabs() const { return *m_tabs; }
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     void addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts);
     void refresh();

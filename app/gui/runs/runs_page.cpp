@@ -1,14 +1,19 @@
 #include "app/gui/runs/runs_page.h"
 
+#include "app/core/runs/csv.h"
 #include "app/core/runs/summary.h"
+#include "app/gui/charts/saving.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/results/code_tab.h"
 #include "app/gui/results/result_panel.h"
+#include "base/files.h"
 
 #include <QDateTime>
 #include <QDesktopServices>
 #include <QHeaderView>
+#include <QMenu>
+#include <QTabWidget>
 #include <QTreeWidget>
 
 namespace kindling::gui {
@@ -38,9 +43,11 @@ RunsPage::RunsPage(BackgroundRuns &runs)
     : m_runs(runs),
       m_help(makeLabel({}, "quiet")),
       m_problem(new Banner("runsProblem")),
+      m_filter(makeField("runFilter", tr("Filter by name, place, status, model or cause"))),
       m_list(new QTreeWidget),
       m_stopOrResume(makeButton({}, "stopOrResume")),
       m_openFolder(makeButton(tr("Open its folder"), "openFolder")),
+      m_export(makeExportButton()),
       m_results(new ResultPanel(runs))
 {
     setObjectName("runsPage");
@@ -58,11 +65,13 @@ RunsPage::RunsPage(BackgroundRuns &runs)
     QBoxLayout *buttons = makeRow(nullptr);
     buttons->addWidget(m_stopOrResume);
     buttons->addWidget(m_openFolder);
+    buttons->addWidget(m_export);
     buttons->addStretch();
     QBoxLayout *left = makeColumn(nullptr, {22, 18, 18, 14});
     left->addWidget(makeLabel(tr("Runs"), "title"));
     left->addWidget(m_help);
     left->addWidget(m_problem);
+    left->addWidget(m_filter);
     left->addWidget(m_list, 1);
     left->addLayout(buttons);
     QBoxLayout *row = makeRow(this, {}, 0);
@@ -76,6 +85,9 @@ RunsPage::RunsPage(BackgroundRuns &runs)
     connect(m_list, &QTreeWidget::itemSelectionChanged, this, &RunsPage::watchSelection);
     for (const RunWatcher &watcher : m_watchers)
         connect(&watcher, &RunWatcher::changed, this, &RunsPage::showSelection);
+    m_filter->setAccessibleName(tr("Filter"));
+    m_filter->setClearButtonEnabled(true);
+    connect(m_filter, &QLineEdit::textChanged, this, &RunsPage::applyFilter);
     connect(m_stopOrResume, &QPushButton::clicked, this, &RunsPage::stopOrResume);
     connect(m_openFolder, &QPushButton::clicked, this, [this] {
         QDesktopServices::openUrl(QUrl::fromLocalFile(runStore::folderOf(m_watchers[0].runId()).path()));
@@ -83,8 +95,50 @@ RunsPage::RunsPage(BackgroundRuns &runs)
     showSelection();
 }
 
+QPushButton *RunsPage::makeExportButton()
+{
+    QPushButton *button = makeButton(tr("Export…"), "export");
+    auto *menu = new QMenu(button);
+    for (const auto &[title, name] : {std::pair{tr("These charts as PNG…"), QString("charts.png")},
+                                      {tr("These charts as SVG…"), QString("charts.svg")},
+                                      {tr("Every step as CSV…"), QString("steps.csv")}})
+        menu->addAction(title, this, [this, name] { exportTo(askWhereToSave(this, name)); });
+    button->setMenu(menu);
+    return button;
+}
+
+void RunsPage::exportTo(const QString &path)
+{
+    const auto report = [this, path](const Result<> &saved) {
+        m_problem->say(saved ? Banner::Tone::Good : Banner::Tone::Bad,
+                       saved ? tr("Saved as %1.").arg(path) : saved.error().text());
+    };
+    if (path.isEmpty())
+        return;
+    if (!path.endsWith(".csv", Qt::CaseInsensitive))
+        return report(savePicture(*m_results->tabs().currentWidget(), path));
+    QList<RunRecord> runs;
+    for (const QTreeWidgetItem *item : m_list->selectedItems()) {
+        if (const Result<RunRecord> record = runStore::folderOf(item->data(0, Qt::UserRole).toString()).load())
+            runs << *record;
+    }
+    m_exporting.start([=](const std::stop_token &) { return writeFile(path, stepsAsCsv(runs)); }, report);
+}
+
+void RunsPage::applyFilter()
+{
+    const QStringList words = m_filter->text().simplified().split(' ');
+    for (int row = 0; row < m_list->topLevelItemCount(); ++row) {
+        QTreeWidgetItem *item = m_list->topLevelItem(row);
+        const QString facts = item->data(1, Qt::UserRole).toString();
+        item->setHidden(!std::ranges::all_of(
+            words, [&](const QString &word) { return facts.contains(word, Qt::CaseInsensitive); }));
+    }
+}
+
 void RunsPage::select(const QString &runId)
 {
+    m_filter->clear();
     m_wanted = runId;
     reload();
 }
@@ -122,6 +176,9 @@ void RunsPage::showListing(const runStore::Listing &listing)
         QTreeWidgetItem *item = m_list->topLevelItem(row);
         item->setData(0, Qt::UserRole, record.id);
         item->setToolTip(0, record.id);
+        const QString model = record.experiment ? qt(nameOf(record.experiment->model)) : QString();
+        item->setData(1, Qt::UserRole,
+                      (cellsFor(record) << record.id << model << qt(record.run.cause.value_or(""))).join(' '));
         for (const auto &[column, text] : cellsFor(record) | std::views::enumerate)
             item->setText(static_cast<int>(column), text);
         if (record.id == m_wanted) {
@@ -129,6 +186,7 @@ void RunsPage::showListing(const runStore::Listing &listing)
             m_wanted.clear();
         }
     }
+    applyFilter();
     if (!m_list->currentItem())
         m_list->setCurrentItem(m_list->topLevelItem(0));
 }
@@ -150,6 +208,7 @@ void RunsPage::showSelection()
     m_results->codeTab().setFiles(codeOf(first));
     m_stopOrResume->setText(first && first->record.needsCollecting() ? tr("Stop") : tr("Resume"));
     m_stopOrResume->setEnabled(first && first->record.run.status != Status::Succeeded);
+    m_export->setEnabled(first != nullptr);
     m_openFolder->setEnabled(first != nullptr);
 }
 

@@ -7,6 +7,7 @@
 #include <QWidget>
 
 class QLabel;
+class QLineEdit;
 class QPushButton;
 class QTreeWidget;
 
@@ -26,10 +27,15 @@ public:
     /// As soon as it is listed.
     void select(const QString &runId);
 
+    /// A .csv has the steps of the selected runs. Anything else is a picture of the tab that is open.
+    void exportTo(const QString &path);
+
 protected:
     void showEvent(QShowEvent *event) override;
 
 private:
+    QPushButton *makeExportButton();
+    void applyFilter();
     void reload();
     void showListing(const runStore::Listing &listing);
     void watchSelection();
@@ -39,12 +45,15 @@ private:
     BackgroundRuns &m_runs;
     QLabel *m_help;
     Banner *m_problem;
+    QLineEdit *m_filter;
     QTreeWidget *m_list;
     QPushButton *m_stopOrResume;
     QPushButton *m_openFolder;
+    QPushButton *m_export;
     ResultPanel *m_results;
     std::array<RunWatcher, 2> m_watchers;
     LatestTask m_listing;
+    LatestTask m_exporting;
     QString m_wanted;
 };
 

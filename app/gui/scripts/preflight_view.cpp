@@ -41,7 +41,7 @@ PreflightView::PreflightView(ScriptSession &session)
     column->addLayout(row);
     column->addWidget(m_fixes);
     column->addStretch();
-    makeColumn(this)->addWidget(makeScrolling(content));
+    makeColumn(this)->addWidget(makeScrolling(content, Tr::tr("Preflight")));
 
     connect(fit, &QPushButton::clicked, this, &PreflightView::findFixes);
     m_verdict->say(Banner::Tone::Info,

@@ -40,7 +40,10 @@ QPalette paletteOf(const Colours &colours)
     return palette;
 }
 
-QString styleSheetOf(const Colours &colours)
+constexpr double leastZoom = 0.8;
+constexpr double mostZoom = 1.6;
+
+QString styleSheetOf(const Colours &colours, double zoom)
 {
     const QMap<QString, QColor> names{{"window", colours.window},
                                       {"page", colours.page},
@@ -58,6 +61,10 @@ QString styleSheetOf(const Colours &colours)
     QString sheet = readText(installation::resource("theme.qss")).value_or("");
     for (const auto &[name, colour] : names.asKeyValueRange())
         sheet.replace('@' + name, colour.name());
+    static const QRegularExpression points(R"(([\d.]+)pt;)");
+    sheet.replace("@base", QString::number(QApplication::font().pointSizeF()));
+    for (const QRegularExpressionMatch &match : points.globalMatch(QString(sheet)))
+        sheet.replace(' ' + match.captured(), ' ' + QString::number(match.captured(1).toDouble() * zoom) + "pt ;");
     return sheet.replace("@icons", installation::resource("icons"));
 }
 
@@ -80,6 +87,8 @@ Theme::Theme(QObject *parent) : QObject(parent)
                                     : QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
         apply();
     };
+    if (const Json saved = settings::value("zoom"); saved.is_number())
+        m_zoom = std::clamp(saved.get<double>(), leastZoom, mostZoom);
     QApplication::setStyle("Fusion");
     QFont font = QApplication::font();
     font.setFamilies({"Ubuntu", font.family()}); // it comes with the environment, so the layout is the same everywhere
@@ -102,11 +111,18 @@ void Theme::choose(bool dark)
     settings::set("theme", dark ? "dark" : "light");
 }
 
+void Theme::setZoom(double zoom)
+{
+    m_zoom = std::clamp(zoom, leastZoom, mostZoom);
+    apply();
+    settings::set("zoom", m_zoom);
+}
+
 void Theme::apply()
 {
     m_colours = m_dark ? darkColours : lightColours;
     QApplication::setPalette(paletteOf(m_colours));
-    qApp->setStyleSheet(styleSheetOf(m_colours));
+    qApp->setStyleSheet(styleSheetOf(m_colours, m_zoom));
     emit changed();
 }
 

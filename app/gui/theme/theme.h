@@ -39,6 +39,10 @@ public:
     bool isDark() const { return m_dark; }
     void choose(bool dark);
 
+    /// Of all text: 1 is its usual size.
+    double zoom() const { return m_zoom; }
+    void setZoom(double zoom);
+
 signals:
     void changed();
 
@@ -47,6 +51,7 @@ private:
     void apply();
 
     bool m_dark = false;
+    double m_zoom = 1;
     Colours m_colours;
 };
 

@@ -13,12 +13,14 @@
 #include "app/gui/theme/theme.h"
 #include "app/gui/window/sidebar.h"
 #include "base/installation.h"
+#include "base/settings.h"
 
 #include <QDesktopServices>
 #include <QDropEvent>
+#include <QFileDialog>
+#include <QMenu>
 #include <QMimeData>
 #include <QScreen>
-#include <QShortcut>
 #include <QStackedWidget>
 
 namespace kindling::gui {
@@ -26,26 +28,17 @@ namespace kindling::gui {
 MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.json")), m_runs(makeLoginDialogs(this))
 {
     Theme::instance(); // sets the style, before any widget takes the old one
-    setWindowTitle("Kindling");
     resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
 
     m_problem = new Banner("windowProblem");
-    if (auto loaded = course::Course::load(installation::builtInCourse()))
-        m_course = *std::move(loaded);
-    else
-        report(loaded.error().text());
-    if (const Result<> loaded = m_progress.load(); !loaded)
-        report(loaded.error().text());
-
-    m_sidebar = new Sidebar(m_course, m_progress,
-                            {{"playground", tr("Playground")},
+    m_sidebar = new Sidebar({{"playground", tr("Playground")},
                              {"scripts", tr("My scripts")},
                              {"runs", tr("Runs")},
                              {"clusters", tr("Clusters")},
-                             {"logs", tr("Diagnose a log")}});
-    m_lessons = new LessonPage(m_course, m_progress, m_runs);
+                             {"logs", tr("Diagnose a log")}},
+                            makeMenu());
     m_pages = new QStackedWidget;
-    m_pages->addWidget(m_lessons);
+
     setCentralWidget(new QWidget);
     QBoxLayout *right = makeColumn(nullptr, {}, 0);
     right->addWidget(m_problem);
@@ -55,20 +48,16 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
     row->addLayout(right, 1);
 
     connect(m_sidebar, &Sidebar::chosen, this, &MainWindow::go);
-    connect(m_lessons, &LessonPage::changed, this, [this] {
-        m_sidebar->showProgress();
-        if (m_pages->currentWidget() == m_lessons)
-            m_sidebar->setCurrent(m_lessons->currentStep());
-    });
-    connect(m_lessons, &LessonPage::finished, this, [this] { go("playground"); });
-    connect(m_lessons, &LessonPage::failed, this, &MainWindow::report);
     connect(&m_runs, &BackgroundRuns::failed, this, &MainWindow::report);
-    connect(new QShortcut(tr("Ctrl+Q"), this), &QShortcut::activated, this, &QWidget::close);
-
     QDesktopServices::setUrlHandler(links::scheme, this, "followLink");
     setAcceptDrops(true);
 
-    m_lessons->open(m_progress.currentStep());
+    if (const Result<> loaded = m_progress.load(); !loaded)
+        report(loaded.error().text());
+    if (!openCourse(settings::text("course", installation::builtInCourse()))
+        && !openCourse(installation::builtInCourse()))
+        go("playground");
+    m_pages->setFocus();
     m_runs.collectUnfinished();
 }
 
@@ -76,17 +65,72 @@ MainWindow::~MainWindow()
 {
     // The pages save as they go, and refer to members that would otherwise be destroyed before them.
     QDesktopServices::unsetUrlHandler(links::scheme);
-    m_lessons->disconnect(this);
     delete m_pages;
+}
+
+QMenu *MainWindow::makeMenu()
+{
+    auto *menu = new QMenu(this);
+    const auto zoomBy = [](double change) {
+        return [change] { Theme::instance().setZoom(Theme::instance().zoom() + change); };
+    };
+    menu->addAction(tr("Search the course"), QKeySequence::Find, this, [this] { m_sidebar->beginSearch(); });
+    menu->addAction(tr("Open a course…"), this, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this, tr("A course's folder")); !folder.isEmpty())
+            openFile(folder);
+    });
+    menu->addAction(tr("Open Kindling's own course"), this, [this] { openFile(installation::builtInCourse()); });
+    menu->addSeparator();
+    menu->addAction(tr("Larger text"), this, zoomBy(0.1))->setShortcuts({QKeySequence::ZoomIn, tr("Ctrl+=")});
+    menu->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this, zoomBy(-0.1));
+    menu->addAction(tr("Text of the usual size"), tr("Ctrl+0"), this, [] { Theme::instance().setZoom(1); });
+    menu->addSeparator();
+    menu->addAction(tr("Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+    addActions(menu->actions());
+    return menu;
+}
+
+bool MainWindow::openCourse(const QString &folder)
+{
+    Result<course::Course> loaded = course::Course::load(folder);
+    if (!loaded) {
+        report(loaded.error().text());
+        return false;
+    }
+    if (const QList<Error> mistakes = loaded->mistakes(); !mistakes.isEmpty())
+        m_problem->say(Banner::Tone::Caution,
+                       tr("This course has mistakes, which `kindling course check` lists. The first: %1")
+                           .arg(mistakes.first().text()));
+    delete m_lessons;
+    m_pages->addWidget(m_lessons = new LessonPage(*std::move(loaded), m_runs));
+    m_pages->setCurrentWidget(m_lessons);
+    m_sidebar->setCourse(m_lessons->course(), m_lessons->progress());
+    setWindowTitle(m_lessons->course().title + " – Kindling");
+    connect(m_lessons, &LessonPage::changed, this, [this] {
+        m_sidebar->showProgress();
+        if (m_pages->currentWidget() == m_lessons)
+            m_sidebar->setCurrent(m_lessons->currentStep());
+    });
+    connect(m_lessons, &LessonPage::finished, this, [this] { go("playground"); });
+    connect(m_lessons, &LessonPage::failed, this, &MainWindow::report);
+    m_lessons->begin();
+    return true;
 }
 
 void MainWindow::go(const QString &destination)
 {
     QWidget *page = pageFor(destination);
-    m_pages->setCurrentWidget(page);
-    m_sidebar->setCurrent(destination);
-    if (page == m_lessons)
+    if (page == m_lessons) {
+        // A diagnosis leads to a step of Kindling's own course, whichever is open.
+        const QString episode = destination.section('/', 0, 0);
+        if ((!m_lessons || !std::ranges::contains(m_lessons->course().episodes, episode, &course::Episode::id))
+            && !openCourse(installation::builtInCourse()))
+            return;
+        page = m_lessons;
         m_lessons->open(destination);
+    }
+    m_pages->setCurrentWidget(page);
+    m_sidebar->setCurrent(page == m_lessons ? m_lessons->currentStep() : destination);
 }
 
 template<typename Page>
@@ -98,7 +142,11 @@ Page &MainWindow::visit(const QString &destination)
 
 void MainWindow::openFile(const QString &path)
 {
-    if (kindOfFile(path) == FileKind::Script || kindOfFile(path) == FileKind::BatchScript)
+    if (QFileInfo(path).isDir()) {
+        m_problem->clear();
+        if (openCourse(path))
+            settings::set("course", path == installation::builtInCourse() ? Json() : Json(path));
+    } else if (kindOfFile(path) == FileKind::Script || kindOfFile(path) == FileKind::BatchScript)
         visit<ScriptsPage>("scripts").open(path);
     else
         visit<LogsPage>("logs").diagnoseFile(path);
@@ -114,7 +162,7 @@ void MainWindow::followLink(const QUrl &link)
                 visit<RunsPage>("runs").select(link.query());
             else if (!link.hasFragment())
                 go(link.path());
-            else
+            else if (!m_lessons || !m_lessons->showLine(link.path(), link.fragment().toInt()))
                 visit<ScriptsPage>("scripts").open(link.path(), link.fragment().toInt());
         },
         Qt::QueuedConnection);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/core/live/background_runs.h"
-#include "lessons/course/course.h"
 #include "lessons/course/progress.h"
 
 #include <QMainWindow>
@@ -25,7 +24,7 @@ public:
     /// A step's id, or one of the pages.
     void go(const QString &destination);
 
-    /// A script goes to the editor, and anything else is taken for a log.
+    /// A folder is a course, a script goes to the editor, and anything else is taken for a log.
     void openFile(const QString &path);
 
 public slots:
@@ -39,12 +38,13 @@ private:
     template<typename Page>
     Page &visit(const QString &destination);
 
+    QMenu *makeMenu();
+    bool openCourse(const QString &folder);
     QWidget *makePage(const QString &destination);
     QWidget *pageFor(const QString &destination);
     void report(const QString &problem);
 
-    course::Course m_course;
-    course::Progress m_progress;
+    course::Progress m_progress; ///< of the playground and the scripts
     BackgroundRuns m_runs;
     Banner *m_problem = nullptr;
     Sidebar *m_sidebar = nullptr;

@@ -21,7 +21,6 @@ QTreeWidgetItem *makeItem(const QString &text, const QString &destination, bool 
     QFont font;
     font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
     item->setFont(0, font);
-    item->setSizeHint(0, {1, QFontMetrics(font).height() + 10});
     item->setData(0, Qt::UserRole, destination);
     item->setToolTip(0, "<nobr>" + text.toHtmlEscaped());
     return item;
@@ -56,22 +55,19 @@ QIcon progressIcon(double share, double radius)
 
 } // namespace
 
-Sidebar::Sidebar(const course::Course &course, const course::Progress &progress, const QList<Page> &pages)
-    : m_progress(progress), m_steps(makeTree("navigation", tr("Lessons"))), m_pages(makeTree("pages", tr("Pages")))
+Sidebar::Sidebar(const QList<Page> &pages, QMenu *menu)
+    : m_search(makeField("search", tr("Search the course"))),
+      m_nothingFound(makeLabel(tr("No step has those words."), "quiet")),
+      m_steps(makeTree("navigation", tr("Lessons"))),
+      m_pages(makeTree("pages", tr("Pages")))
 {
     setObjectName("sidebar");
     setAttribute(Qt::WA_StyledBackground);
-    setFixedWidth(240);
-    for (const course::Episode &episode : course.episodes) {
-        QTreeWidgetItem *heading = makeItem(episode.title, {}, true);
-        heading->setFlags(Qt::ItemIsEnabled);
-        for (const course::Step &step : episode.steps)
-            heading->addChild(makeItem(step.title, step.id, false));
-        m_steps->addTopLevelItem(heading);
-    }
+    m_search->setAccessibleName(m_search->placeholderText());
+    m_search->setClearButtonEnabled(true);
+    m_nothingFound->hide();
     for (const auto &[destination, title] : pages)
         m_pages->addTopLevelItem(makeItem(title, destination, true));
-    m_pages->setFixedHeight(m_pages->topLevelItemCount() * m_pages->sizeHintForRow(0));
     m_pages->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto *logo = new QLabel;
@@ -81,8 +77,16 @@ Sidebar::Sidebar(const course::Course &course, const course::Progress &progress,
     brand->addWidget(logo);
     brand->addWidget(makeLabel("Kindling", "title"), 1);
     brand->addWidget(theme);
+    QPushButton *more = makeButton("⋯", "menu", "segment");
+    more->setAccessibleName(tr("Menu"));
+    more->setMenu(menu);
+    QBoxLayout *tools = makeRow(nullptr, {}, 4);
+    tools->addWidget(m_search, 1);
+    tools->addWidget(more);
     QBoxLayout *column = makeColumn(this, {10, 14, 10, 10}, 8);
     column->addLayout(brand);
+    column->addLayout(tools);
+    column->addWidget(m_nothingFound);
     column->addWidget(m_steps, 1);
     column->addWidget(makeRule());
     column->addWidget(m_pages);
@@ -91,10 +95,75 @@ Sidebar::Sidebar(const course::Course &course, const course::Progress &progress,
         theme->setText(Theme::instance().isDark() ? tr("Light") : tr("Dark"));
         theme->setAccessibleName(Theme::instance().isDark() ? tr("Light theme") : tr("Dark theme"));
         showProgress();
+        fitToText();
     };
+    connect(m_search, &QLineEdit::textChanged, this, &Sidebar::search);
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        const QTreeWidgetItemIterator first(m_steps,
+                                            QTreeWidgetItemIterator::NotHidden | QTreeWidgetItemIterator::Selectable);
+        m_steps->setCurrentItem(*first);
+        m_steps->setFocus();
+    });
     connect(theme, &QPushButton::clicked, this, [] { Theme::instance().choose(!Theme::instance().isDark()); });
     connect(&Theme::instance(), &Theme::changed, this, showTheme);
     showTheme();
+}
+
+void Sidebar::setCourse(const course::Course &course, const course::Progress &progress)
+{
+    const QSignalBlocker notTheUser(this);
+    m_course = &course;
+    m_progress = &progress;
+    m_steps->clear();
+    m_search->clear();
+    for (const course::Episode &episode : course.episodes) {
+        QTreeWidgetItem *heading = makeItem(episode.title, {}, true);
+        heading->setFlags(Qt::ItemIsEnabled);
+        for (const course::Step &step : episode.steps)
+            heading->addChild(makeItem(step.title, step.id, false));
+        m_steps->addTopLevelItem(heading);
+    }
+    showProgress();
+    fitToText();
+}
+
+void Sidebar::beginSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void Sidebar::search(const QString &words)
+{
+    const QSignalBlocker notTheUser(this);
+    bool anyFound = false;
+    for (int index = 0; index < m_steps->topLevelItemCount(); ++index) {
+        QTreeWidgetItem *episode = m_steps->topLevelItem(index);
+        bool found = false;
+        for (int row = 0; row < episode->childCount(); ++row) {
+            const bool shown = words.isEmpty() || m_course->episodes[index].steps[row].mentions(words);
+            episode->child(row)->setHidden(!shown);
+            found |= shown;
+        }
+        episode->setHidden(!found);
+        episode->setExpanded(!words.isEmpty());
+        anyFound |= found;
+    }
+    m_nothingFound->setVisible(!anyFound && !words.isEmpty());
+    if (words.isEmpty())
+        setCurrent(m_current);
+}
+
+void Sidebar::fitToText()
+{
+    const double zoom = Theme::instance().zoom();
+    const int rowHeight = qRound(QFontMetrics(QApplication::font()).height() * zoom) + 9;
+    for (QTreeWidget *tree : {m_steps, m_pages}) {
+        for (QTreeWidgetItemIterator item(tree); *item; ++item)
+            (*item)->setSizeHint(0, {1, rowHeight});
+    }
+    m_pages->setFixedHeight(m_pages->topLevelItemCount() * rowHeight);
+    setFixedWidth(qRound(120 + (120 * zoom)));
 }
 
 QTreeWidget *Sidebar::makeTree(const QString &objectName, const QString &accessibleName)
@@ -119,13 +188,14 @@ QTreeWidget *Sidebar::makeTree(const QString &objectName, const QString &accessi
 
 void Sidebar::openOnly(const QTreeWidgetItem *episode)
 {
-    for (int index = 0; index < m_steps->topLevelItemCount(); ++index)
+    for (int index = 0; m_search->text().isEmpty() && index < m_steps->topLevelItemCount(); ++index)
         m_steps->topLevelItem(index)->setExpanded(m_steps->topLevelItem(index) == episode);
 }
 
 void Sidebar::setCurrent(const QString &destination)
 {
     const QSignalBlocker notTheUser(this);
+    m_current = destination;
     for (QTreeWidget *tree : {m_steps, m_pages}) {
         QTreeWidgetItemIterator item(tree);
         while (*item && destinationOf(*item) != destination)
@@ -148,7 +218,7 @@ void Sidebar::showProgress()
         int count = 0;
         for (int row = 0; row < episode->childCount(); ++row) {
             QTreeWidgetItem *step = episode->child(row);
-            const bool done = m_progress.step(destinationOf(step)).done;
+            const bool done = m_progress->step(destinationOf(step)).done;
             count += done ? 1 : 0;
             step->setIcon(0, icons.at(done ? 1 : 0));
             step->setData(0, Qt::AccessibleDescriptionRole, done ? tr("Done") : tr("Not done"));

@@ -5,6 +5,9 @@
 
 #include <QWidget>
 
+class QLabel;
+class QLineEdit;
+class QMenu;
 class QTreeWidget;
 class QTreeWidgetItem;
 
@@ -22,7 +25,11 @@ public:
         QString title;
     };
 
-    Sidebar(const course::Course &course, const course::Progress &progress, const QList<Page> &pages);
+    Sidebar(const QList<Page> &pages, QMenu *menu);
+
+    /// Both must last until the next call.
+    void setCourse(const course::Course &course, const course::Progress &progress);
+    void beginSearch();
 
     /// Marks where the user is: a step's id, or one of the pages.
     void setCurrent(const QString &destination);
@@ -35,7 +42,14 @@ private:
     QTreeWidget *makeTree(const QString &objectName, const QString &accessibleName);
     void openOnly(const QTreeWidgetItem *episode);
 
-    const course::Progress &m_progress;
+    void search(const QString &words);
+    void fitToText();
+
+    const course::Course *m_course = nullptr;
+    const course::Progress *m_progress = nullptr;
+    QString m_current;
+    QLineEdit *m_search;
+    QLabel *m_nothingFound;
     QTreeWidget *m_steps;
     QTreeWidget *m_pages;
 };

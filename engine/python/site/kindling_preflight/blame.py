@@ -27,7 +27,8 @@ WHATEVER_THE_VALUES = re.compile(
     r"same device|should be the same|same dtype|expected scalar type|Found dtype|expected target dtype|to numpy"
     r"|Can't call numpy|not implemented for '|through the graph a second time|modified by an inplace operation"
     r"|forked subprocess|unsafe to autocast|cannot pin|No CUDA GPUs|implicitly created only for scalar"
-    r"|is not compatible with input tensor's size|does not support bfloat16|unscale FP16 gradients|EOF when reading a line"
+    r"|is not compatible with input tensor's size|does not support bfloat16|unscale FP16 gradients"
+    r"|EOF when reading a line"
 )
 OF_SIZES = re.compile(
     r"shapes cannot be multiplied|must match|is invalid for input of size|to match target|size mismatch|[Tt]arget size"

@@ -1,0 +1,116 @@
+#include "app/cli/command.h"
+#include "app/core/teaching/course_check.h"
+#include "base/files.h"
+#include "base/installation.h"
+
+#include <QDir>
+#include <QDirListing>
+#include <QTemporaryDir>
+
+namespace kindling::cli {
+namespace {
+
+QString folderOf(const Invocation &invocation)
+{
+    return invocation.has("DIR") ? invocation.value("DIR") : installation::builtInCourse();
+}
+
+/// A check has a home and a practice cluster of its own, with the user's data sets and packages.
+Result<CourseReport> checkApart(const course::Course &course, const Invocation &invocation)
+{
+    const QTemporaryDir home;
+    for (const QString &shared : {installation::home("data"), installation::addedPackages()}) {
+        const QString link = home.filePath(QDir(installation::home()).relativeFilePath(shared));
+        KINDLING_TRY(makeFolder(QFileInfo(link).path()));
+        if (QFile::exists(shared))
+            QFile::link(shared, link);
+    }
+    qputenv("KINDLING_HOME", QFile::encodeName(home.path()));
+    const auto tidy = qScopeGuard([] { std::ignore = practice::PracticeCluster::shutDown(); });
+    return checkCourse(course, invocation.given["--only"], Output::remark, invocation.interrupt);
+}
+
+Result<Exit> check(const Invocation &invocation)
+{
+    const Result<course::Course> course = course::Course::load(folderOf(invocation));
+    CourseReport report;
+    if (course) {
+        KINDLING_ASSIGN(report, checkApart(*course, invocation));
+    } else if (course.error().kind == Error::Kind::Input) {
+        report.addMistake(course.error(), folderOf(invocation) + "/config.yaml");
+    } else {
+        return std::unexpected(course.error());
+    }
+
+    QStringList lines;
+    for (const CourseReport::Entry &entry : std::as_const(report.unproved))
+        lines << Tr::tr("Unproved: %1").arg(entry.text());
+    for (const CourseReport::Entry &entry : std::as_const(report.mistakes))
+        lines << entry.text();
+    lines << Tr::tr("Exercises proved: %1. Figures that hold: %2. Unproved: %3. Mistakes: %4.")
+                 .arg(report.exercises)
+                 .arg(report.figures)
+                 .arg(report.unproved.size())
+                 .arg(report.mistakes.size());
+    Json json = report;
+    json["passed"] = report.mistakes.isEmpty();
+    invocation.output.result(json, lines.join('\n'));
+    return report.mistakes.isEmpty() ? Exit::Success : Exit::Failure;
+}
+
+Result<Exit> show(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const course::Course course, course::Course::load(folderOf(invocation)));
+    for (const Error &mistake : course.mistakes())
+        Output::remark(mistake.text());
+    Json episodes = Json::array();
+    QList<QStringList> rows{{Tr::tr("ID"), Tr::tr("TITLE"), Tr::tr("STEPS"), Tr::tr("CHALLENGES"), Tr::tr("MINUTES")}};
+    for (const course::Episode &episode : course.episodes) {
+        episodes.push_back({{"id", episode.id},
+                            {"title", episode.title},
+                            {"steps", episode.steps.size()},
+                            {"challenges", episode.challenges},
+                            {"minutes", episode.minutes}});
+        rows << QStringList{episode.id, episode.title, QString::number(episode.steps.size()),
+                            QString::number(episode.challenges), QString::number(episode.minutes)};
+    }
+    invocation.output.result({{"title", course.title}, {"episodes", episodes}}, course.title + "\n\n" + table(rows));
+    return Exit::Success;
+}
+
+Result<Exit> create(const Invocation &invocation)
+{
+    const QDir folder(invocation.value("DIR"));
+    if (QFileInfo(folder.path()).isFile() || (folder.exists() && !folder.isEmpty()))
+        return fail(Error::Kind::Input, Tr::tr("%1 is not an empty folder.").arg(folder.path()),
+                    Tr::tr("Name a new one."));
+    const QDir starter(installation::resource("starters/course"));
+    const QByteArray title = QByteArray::fromStdString(toText(Json(QFileInfo(folder.absolutePath()).fileName())));
+    using enum QDirListing::IteratorFlag;
+    for (const auto &file : QDirListing(starter.path(), FilesOnly | Recursive)) {
+        KINDLING_ASSIGN(QByteArray bytes, readFile(file.filePath()));
+        KINDLING_TRY(
+            writeFile(folder.filePath(starter.relativeFilePath(file.filePath())), bytes.replace("FOLDER_NAME", title)));
+    }
+    invocation.output.result(
+        {{"directory", folder.absolutePath()}},
+        Tr::tr("Started a course in %1. Edit its episodes, and prove it with `kindling course check`.")
+            .arg(folder.path()));
+    return Exit::Success;
+}
+
+} // namespace
+
+Subcommand courseCommand()
+{
+    using enum Argument::Use;
+    const Argument folder{"DIR", Optional, {}, Tr::tr("A course's folder. By default the built-in one")};
+    const Argument only{"--only", Repeated, "ID", Tr::tr("An episode, or EPISODE/STEP; may be repeated")};
+    return {.name = "course",
+            .help = Tr::tr("Write a course, and prove it"),
+            .subcommands = {{"check", Tr::tr("Run its every starter, solution and figure"), {folder, only}, check},
+                            {"show", Tr::tr("Outline it, and run nothing"), {folder}, show},
+                            {"new", Tr::tr("Start one"), {{"DIR", Required, {}, Tr::tr("A new folder")}}, create}}};
+}
+
+} // namespace kindling::cli

@@ -1,0 +1,69 @@
+#include "app/core/runs/csv.h"
+
+#include "app/core/runs/event_reader.h"
+#include "app/core/runs/run_folder.h"
+
+namespace kindling {
+namespace {
+
+struct Row
+{
+    StepEvent step;
+    std::optional<std::int64_t> allocated;
+    std::optional<std::int64_t> reserved;
+};
+
+std::map<qint64, Row> rowsOf(const RunRecord &run)
+{
+    std::map<qint64, Row> rows;
+    EventReader(RunFolder(run.directory).eventsFile()).readNew([&](const Event &event) {
+        if (const auto *started = std::get_if<StartedEvent>(&event)) {
+            rows.erase(rows.upper_bound(started->stepsDone), rows.end());
+        } else if (const auto *step = std::get_if<StepEvent>(&event)) {
+            rows[step->step].step = *step;
+        } else if (const auto *memory = std::get_if<MemoryEvent>(&event);
+                   memory && !memory->traced && memory->phase != Phase::Setup) {
+            rows[memory->step].allocated = memory->allocated;
+            rows[memory->step].reserved = memory->reserved;
+        }
+    });
+    return rows;
+}
+
+template<typename Number>
+QString cell(const std::optional<Number> &number)
+{
+    return number ? qt(toText(Json(*number))) : QString();
+}
+
+} // namespace
+
+QString csvText(const QString &text)
+{
+    const bool looksLikeFormula = !text.isEmpty() && QStringView(u"=+-@\t\r\n ").contains(text.front());
+    return '"' + QString(looksLikeFormula ? '\'' + text : text).replace('"', "\"\"") + '"';
+}
+
+QByteArray stepsAsCsv(const QList<RunRecord> &runs)
+{
+    QString csv =
+        "run,title,on,step,loss,measured_seconds,estimated_seconds,peak_allocated_bytes,peak_reserved_bytes\r\n";
+    for (const RunRecord &run : runs) {
+        for (const auto &[number, row] : rowsOf(run)) {
+            csv += QStringList{csvText(run.id),
+                               csvText(run.title),
+                               csvText(run.on),
+                               QString::number(number),
+                               cell(row.step.loss),
+                               cell(row.step.seconds),
+                               cell(row.step.estimatedSeconds),
+                               cell(row.allocated),
+                               cell(row.reserved)}
+                       .join(',')
+                   + "\r\n";
+        }
+    }
+    return "\xEF\xBB\xBF" + csv.toUtf8(); // without the mark, Excel takes it for Windows-1252
+}
+
+} // namespace kindling

@@ -1,0 +1,50 @@
+#include "app/core/teaching/site_facts.h"
+
+#include "app/core/cards/place.h"
+#include "remote/sites/job_script.h"
+
+namespace kindling {
+namespace {
+
+QString loginCommand(const Site &site)
+{
+    if (site.isPractice())
+        return "kindling practice shell";
+    const SiteLogin &login = site.login;
+    QStringList words{"ssh"};
+    if (!login.jump.isEmpty())
+        words << "-J" << login.jump.join(',');
+    if (login.port)
+        words << "-p" << QString::number(*login.port);
+    return (words << (login.user.isEmpty() ? login.host : login.user + '@' + login.host)).join(' ');
+}
+
+} // namespace
+
+QString withSiteFacts(QString text, const Site &site)
+{
+    if (!text.contains("{{site."))
+        return text;
+    const QStringList directives = standingDirectives(site, true)
+                                   + directivesFor(site, {.cpus = site.defaults.cpus, .memory = site.defaults.memory});
+    const QMap<QString, QString> facts{{"name", site.name},
+                                       {"login", loginCommand(site)},
+                                       {"partition", site.partition},
+                                       {"gpu_request", site.gpuDirective({.card = site.defaults.card, .gpus = 1})},
+                                       {"directives", "#SBATCH " + directives.join("\n#SBATCH ")},
+                                       {"setup", site.setup.join('\n')},
+                                       {"python", (site.launcher + ' ' + site.python).trimmed()}};
+    for (const auto &[name, fact] : facts.asKeyValueRange())
+        text.replace("{{site." + name + "}}", fact);
+    return text;
+}
+
+Site siteFor(const course::Step &step)
+{
+    const Place place = step.as<course::TerminalExercise>() ? Place::practice() : Place::chosenCluster();
+    return findSite(place.cluster)
+        .or_else([](const Error &) { return findSite(Place::practice().cluster); })
+        .value_or(Site());
+}
+
+} // namespace kindling

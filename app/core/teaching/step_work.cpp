@@ -1,0 +1,82 @@
+#include "app/core/teaching/step_work.h"
+
+#include "app/core/runs/run_feed.h"
+#include "app/core/teaching/site_facts.h"
+#include "base/experiment_settings.h"
+#include "base/files.h"
+#include "base/programs.h"
+
+namespace kindling {
+namespace {
+
+constexpr qint64 judgedLogBytes = 1 << 20;
+
+Result<> copyInto(const QString &folder, const QString &source, const Site &site)
+{
+    KINDLING_ASSIGN(const QByteArray bytes, readFile(source));
+    const QByteArray filledIn = bytes.contains("{{site.") ? withSiteFacts(decodeText(bytes), site).toUtf8() : bytes;
+    const QString path = folder + '/' + QFileInfo(source).fileName();
+    return readFile(path) == filledIn ? Result<>() : writeFile(path, filledIn);
+}
+
+QByteArray sourceOf(const RunRecord &record)
+{
+    return readFile(record.directory + '/' + QFileInfo(record.script.value_or("")).fileName()).value_or("");
+}
+
+bool differ(const RunRecord &first, const RunRecord &second)
+{
+    return first.on != second.on || first.experiment != second.experiment || first.arguments != second.arguments
+           || sourceOf(first) != sourceOf(second);
+}
+
+} // namespace
+
+Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site)
+{
+    const QString edited = folder + '/' + QFileInfo(exercise.file).fileName();
+    if (!QFile::exists(edited))
+        KINDLING_TRY(copyInto(folder, exercise.file, site));
+    for (const QString &companion : exercise.companions)
+        KINDLING_TRY(copyInto(folder, companion, site));
+    return edited;
+}
+
+void adaptToCluster(RunRequest &request, const course::Step &step, const Site &site,
+                    const std::optional<Card> &laptopCard)
+{
+    const course::RunExercise &exercise = *step.runExercise();
+    slurm::Resources wanted = exercise.resources;
+    if (wanted.card && !site.virtualGpus && !site.cards.contains(wanted.card->toStdString()))
+        wanted.card.reset();
+    request.resources = wanted.withDefaults(request.resources);
+    request.preflight = exercise.preflight;
+    if (site.virtualGpus)
+        return;
+
+    if (const auto *script = step.as<course::ScriptExercise>(); script && script->fullSize)
+        request.arguments = splitWords(*script->fullSize);
+    if (const auto *experiment = step.as<course::ExperimentExercise>(); experiment && request.experiment) {
+        Json settings = *request.experiment;
+        for (const auto &[knob, value] : experiment->fullSize)
+            setKnob(settings, *knob, value);
+        Experiment larger = experimentFrom(settings).value_or(*request.experiment);
+        if (laptopCard && laptopCard->invented && experiment->fullSize.isEmpty() && larger.memoryCapMib == 0)
+            larger.memoryCapMib = laptopCard->memoryBytes / mebibyte;
+        request.experiment = larger;
+    }
+}
+
+course::Evidence evidenceOf(const RunRecord &record)
+{
+    return {record, readLogTail(RunFolder(record.directory).logFile(), judgedLogBytes)};
+}
+
+course::Verdict judge(const course::RunExercise &exercise, const RunRecord &record, const RunRecord *earlier)
+{
+    if (exercise.compares && (!earlier || !differ(record, *earlier)))
+        return {.message = Tr::tr("That is one run. Change something, and run it again to compare the two.")};
+    return exercise.goal.judge(evidenceOf(record));
+}
+
+} // namespace kindling

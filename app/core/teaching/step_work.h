@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/core/work/run_request.h"
+#include "lessons/course/course.h"
+
+/// A step's exercise as work to run, for the window and for `course check` alike.
+namespace kindling {
+
+/// Puts a script exercise's files in `folder`, in the site's dialect, and returns the path of the one to edit. That one
+/// is never written over.
+Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site);
+
+/// `request` has its place and its card. It gets what the step asks of a job and, for real GPUs, its full size.
+void adaptToCluster(RunRequest &request, const course::Step &step, const Site &site,
+                    const std::optional<Card> &laptopCard);
+
+course::Evidence evidenceOf(const RunRecord &record);
+
+/// `earlier` is the run before, if there was one.
+course::Verdict judge(const course::RunExercise &exercise, const RunRecord &record, const RunRecord *earlier);
+
+} // namespace kindling

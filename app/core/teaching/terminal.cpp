@@ -1,0 +1,75 @@
+#include "app/core/teaching/terminal.h"
+
+#include "app/core/cards/place.h"
+#include "app/core/teaching/site_facts.h"
+
+#include <QUuid>
+
+namespace kindling {
+namespace {
+
+constexpr int patience = 120; // an hour
+constexpr int mostPrintedBytes = 200'000;
+
+} // namespace
+
+Terminal::~Terminal()
+{
+    if (!m_cluster)
+        return;
+    if (!m_preparedJobs.isEmpty())
+        std::ignore = m_cluster->scheduler->cancel(m_preparedJobs);
+    std::ignore = m_cluster->connection->run("rm -f " + m_state + '*');
+}
+
+Result<Terminal::Outcome> Terminal::run(const QString &command, const Announce &announce, const std::stop_token &stop)
+{
+    const std::scoped_lock lock(m_turn);
+    if (!m_cluster || m_cluster->connection->isBroken())
+        KINDLING_TRY(begin(announce, stop));
+    KINDLING_ASSIGN(const QString printed, execute(command, stop));
+    m_allPrinted += printed;
+    if (m_exercise.inspect.isEmpty())
+        return Outcome{printed, m_exercise.goal.judge({.log = m_allPrinted})};
+    KINDLING_ASSIGN(const ssh::Reply seen,
+                    m_cluster->connection->run(m_exercise.inspect, {.stop = stop, .patience = 4}));
+    return Outcome{printed, m_exercise.goal.judge({.log = seen.text()})};
+}
+
+Result<> Terminal::begin(const Announce &announce, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const Site site, findSite(Place::practice().cluster));
+    KINDLING_ASSIGN(m_cluster, m_clusters.open(site, announce, stop));
+    m_state = "~/.terminal-" + QUuid::createUuid().toString(QUuid::Id128);
+    m_exercise.inspect = withSiteFacts(m_exercise.inspect, site);
+    const QStringList before = jobs();
+    const Result<QString> prepared = execute(withSiteFacts(m_exercise.prepare, site), {});
+    m_preparedJobs = jobs();
+    m_preparedJobs.removeIf([&](const QString &id) { return before.contains(id); });
+    return prepared.transform([](const QString &) {});
+}
+
+Result<QString> Terminal::execute(const QString &command, const std::stop_token &stop)
+{
+    // Its output goes by way of a file, so that what it leaves running in the background does not hold the terminal.
+    const QString inner = "state=" + m_state + R"(; echo $$ >$state.id
+if [[ -e $state ]]; then unset $(compgen -e); . "$state" 2>/dev/null; fi
+trap "{ export -p; printf 'cd %q\n' \"\$PWD\"; } >$state" EXIT
+set -a; eval "$0")";
+    const QString script = "setsid --wait bash -c " + shellQuote(inner) + ' ' + shellQuote(command) + " >" + m_state
+                           + ".out 2>&1; tail -c " + QString::number(mostPrintedBytes) + ' ' + m_state + ".out; rm "
+                           + m_state + ".out";
+    const Result<ssh::Reply> reply = m_cluster->connection->run(script, {.stop = stop, .patience = patience});
+    if (!reply && stop.stop_requested())
+        std::ignore = m_cluster->connection->run("kill -TERM -- -$(<" + m_state + ".id)");
+    return reply.transform(&ssh::Reply::text);
+}
+
+QStringList Terminal::jobs() const
+{
+    return m_cluster->scheduler->ask("squeue --noheader --format=%F", "%1", {})
+        .value_or("")
+        .split('\n', Qt::SkipEmptyParts);
+}
+
+} // namespace kindling

@@ -1,0 +1,124 @@
+#include "app/gui/charts/chart_pointer.h"
+
+#include "app/gui/charts/ticks.h"
+
+#include <QKeyEvent>
+#include <QRubberBand>
+#include <QToolTip>
+
+namespace kindling::gui {
+
+ChartPointer::ChartPointer(QWidget &surface, const ChartSpec &spec, std::function<QPointF(QPoint)> toValue)
+    : QObject(&surface),
+      m_surface(surface),
+      m_spec(spec),
+      m_toValue(std::move(toValue)),
+      m_band(new QRubberBand(QRubberBand::Rectangle, &surface))
+{
+    m_band->hide();
+    surface.setMouseTracking(true);
+    surface.installEventFilter(this);
+    surface.parentWidget()->installEventFilter(this); // which gets the keys
+}
+
+void ChartPointer::showAll()
+{
+    if (std::exchange(m_view, std::nullopt))
+        emit viewChanged();
+}
+
+QStringList ChartPointer::valuesAt(double x) const
+{
+    QStringList lines;
+    double below = 0;
+    std::optional<double> step;
+    for (const ChartSpec::Series &series : m_spec.series) {
+        if (series.points.isEmpty() || series.style == ChartSpec::Style::Dots)
+            continue;
+        const QPointF point =
+            std::ranges::min(series.points, {}, [x](const QPointF &each) { return std::abs(each.x() - x); });
+        const bool stacked = series.style == ChartSpec::Style::Stacked;
+        if (m_spec.x.unit == Axis::Unit::Steps && std::exchange(step, point.x()) != point.x())
+            lines << tr("Step %1").arg(axes::describe(m_spec.x.unit, point.x()));
+        lines << series.name + ": "
+                     + axes::describe(m_spec.y.unit, point.y() - (stacked ? std::exchange(below, point.y()) : 0));
+    }
+    return lines;
+}
+
+bool ChartPointer::eventFilter(QObject *watched, QEvent *event)
+{
+    if (m_spec.series.isEmpty())
+        return false;
+    if (event->type() == QEvent::KeyPress)
+        return press(dynamic_cast<QKeyEvent *>(event)->key());
+    const auto *mouse = dynamic_cast<QSinglePointEvent *>(event);
+    if (!mouse || watched != &m_surface)
+        return false;
+    const QPoint position = mouse->position().toPoint();
+    const QRect box = QRect::span(m_pressed, position);
+    switch (event->type()) {
+    case QEvent::Wheel:
+        zoom(std::pow(0.998, dynamic_cast<QWheelEvent *>(event)->angleDelta().y()), m_toValue(position).x());
+        return true;
+    case QEvent::MouseButtonDblClick: showAll(); return true;
+    case QEvent::MouseButtonPress: m_pressed = position; return mouse->button() == Qt::LeftButton;
+    case QEvent::MouseMove:
+        m_band->setGeometry(box);
+        m_band->setVisible(mouse->buttons() == Qt::LeftButton);
+        hover(position);
+        return true;
+    case QEvent::MouseButtonRelease:
+        if (m_band->isVisible() && box.width() > 8 && box.height() > 8)
+            setView(QRectF(m_toValue(box.topLeft()), m_toValue(box.bottomRight())).normalized());
+        m_band->hide();
+        return true;
+    default: return false;
+    }
+}
+
+QRectF ChartPointer::whole() const
+{
+    return {QPointF(m_spec.x.minimum, m_spec.y.minimum), QPointF(m_spec.x.maximum, m_spec.y.maximum)};
+}
+
+void ChartPointer::setView(const QRectF &view)
+{
+    const QRectF within = view & whole();
+    if (within.width() < 1e-6 * whole().width() || within.height() < 1e-6 * whole().height())
+        return;
+    m_view = within == whole() ? std::nullopt : std::optional(within);
+    emit viewChanged();
+}
+
+void ChartPointer::zoom(double factor, double x)
+{
+    const QRectF now = m_view.value_or(whole());
+    const QRectF upright = factor > 1 && now.width() == whole().width() ? whole() : now;
+    setView({QPointF(std::lerp(x, now.left(), factor), upright.top()),
+             QPointF(std::lerp(x, now.right(), factor), upright.bottom())});
+}
+
+bool ChartPointer::press(int key)
+{
+    const QRectF now = m_view.value_or(whole());
+    switch (key) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: zoom(0.5, now.center().x()); break;
+    case Qt::Key_Minus: zoom(2, now.center().x()); break;
+    case Qt::Key_Left: setView(now.translated(std::max(-now.width() / 4, whole().left() - now.left()), 0)); break;
+    case Qt::Key_Right: setView(now.translated(std::min(now.width() / 4, whole().right() - now.right()), 0)); break;
+    case Qt::Key_Escape: showAll(); break;
+    case Qt::Key_Space: hover(m_surface.rect().center()); break;
+    default: return false;
+    }
+    return true;
+}
+
+void ChartPointer::hover(QPoint position)
+{
+    const QString text = valuesAt(m_toValue(position).x()).join('\n').toHtmlEscaped();
+    QToolTip::showText(m_surface.mapToGlobal(position), "<p style='white-space: pre'>" + text, &m_surface);
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/gui/charts/chart_spec.h"
+
+#include <QObject>
+#include <QRectF>
+
+#include <functional>
+
+class QRubberBand;
+
+namespace kindling::gui {
+
+/// The mouse and the keyboard on a chart. Hovering shows the values there. The wheel, + and − zoom along it, dragging
+/// zooms to a box, the arrows pan, and a double click or Escape shows it all again.
+class ChartPointer final : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `toValue` takes a point of `surface` to the chart's coordinates.
+    ChartPointer(QWidget &surface, const ChartSpec &spec, std::function<QPointF(QPoint)> toValue);
+
+    /// The part of the chart that is to be shown, if it is not all of it.
+    const std::optional<QRectF> &view() const { return m_view; }
+    void showAll();
+
+    /// Each series' value nearest to `x`, a line each.
+    QStringList valuesAt(double x) const;
+
+signals:
+    void viewChanged();
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    QRectF whole() const;
+    void setView(const QRectF &view);
+    void zoom(double factor, double x);
+    bool press(int key);
+    void hover(QPoint position);
+
+    QWidget &m_surface;
+    const ChartSpec &m_spec;
+    std::function<QPointF(QPoint)> m_toValue;
+    QRubberBand *m_band;
+    QPoint m_pressed;
+    std::optional<QRectF> m_view;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,134 @@
+#include "app/gui/lesson/prose.h"
+
+#include "app/core/teaching/site_facts.h"
+#include "app/gui/controls/links.h"
+#include "app/gui/controls/widgets.h"
+#include "app/gui/lesson/block_view.h"
+#include "app/gui/theme/theme.h"
+#include "base/files.h"
+
+#include <QDesktopServices>
+#include <QImageReader>
+#include <QPainter>
+
+namespace kindling::gui {
+namespace {
+
+QString styleOfProse()
+{
+    const Colours &colours = Theme::colours();
+    return QString("<style>p, li { line-height: 118%; } p { margin: 0 0 8px 0; } li { margin-bottom: 3px; }"
+                   "ul, ol { -qt-list-indent: 0; margin: 0 0 6px 22px; } a { color: %1; }"
+                   "code, kbd { font-family: 'Source Code Pro', monospace; font-size: %4pt; color: %2; }"
+                   "pre { white-space: pre-wrap; } h1, h2, h3, h4 { font-size: large; font-weight: 600; margin: 8px 0 "
+                   "6px 0; }"
+                   "p.figure { line-height: 100%; } table { border-collapse: collapse; } th { text-align: left; }"
+                   "th, td { border-bottom: 1px solid %3; padding: 4px 12px 4px 0; }</style>")
+        .arg(colours.accent.name(), colours.literal.name(), colours.line.name(),
+             QString::number(10 * Theme::instance().zoom()));
+}
+
+/// On white, since figures are drawn for white pages.
+QImage readFigure(const QString &path, int mostWidth, qreal pixelRatio)
+{
+    QImageReader reader(path, QFileInfo(path).suffix().toLower().toLatin1());
+    reader.setAutoDetectImageFormat(false); // only a file that is called an SVG has been checked as one
+    const QSize size = reader.size().scaled(reader.size().boundedTo({mostWidth, 2 * mostWidth}), Qt::KeepAspectRatio);
+    reader.setScaledSize(size * pixelRatio);
+    const QImage read = reader.read();
+    if (read.isNull())
+        return {};
+    QImage image(read.size(), QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter(&image).drawImage(0, 0, read);
+    image.setDevicePixelRatio(pixelRatio);
+    return image;
+}
+
+/// A page of the course that is no episode, such as its setup. Any other file might be a program, so only its folder
+/// opens.
+void openFile(const QString &path, Surroundings surroundings, QWidget *parent)
+{
+    if (!path.endsWith(".md") && !path.endsWith(".Rmd")) {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(path).path()));
+        return;
+    }
+    static const QRegularExpression frontMatter(R"(\A---\n.*?\n---\n)", QRegularExpression::DotMatchesEverythingOption);
+    const QString text = readText(path).value_or("").remove(frontMatter);
+    surroundings.source.path = path;
+    surroundings.references += course::referencesIn(text);
+    auto *page = new QWidget;
+    QBoxLayout *column = makeColumn(page, {24, 18, 24, 18});
+    addBlocks(*column, course::parseBlocks(text, surroundings.source).blocks, surroundings, {});
+    column->addStretch();
+    auto *dialog = new QDialog(parent->window());
+    dialog->setObjectName("coursePage");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QFileInfo(path).fileName());
+    dialog->resize(740, 620);
+    makeColumn(dialog)->addWidget(makeScrolling(page, Tr::tr("Page")));
+    dialog->show();
+}
+
+class Prose final : public QLabel
+{
+public:
+    Prose(const QString &markdown, const Surroundings &surroundings)
+        : m_html(
+              course::render(withSiteFacts(markdown, surroundings.site), surroundings.source, surroundings.references)
+                  .html)
+    {
+        setRole(this, "prose");
+        setTextFormat(Qt::RichText);
+        setWordWrap(true);
+        setMinimumWidth(1); // or a wide table or a long word would widen the whole page
+        setTextInteractionFlags(m_html.contains("<a ") ? Qt::TextBrowserInteraction : Qt::TextSelectableByMouse);
+        setResourceProvider([this](const QUrl &url) -> QVariant {
+            return url.scheme() == course::imageScheme ? readFigure(url.path(), m_figureWidth, devicePixelRatio())
+                                                       : QVariant();
+        });
+        m_html.replace("<p><img ", "<p class='figure'><img ");
+        setAccessibleDescription(QRegularExpression(R"re(<img [^>]*alt="([^"]*)")re").match(m_html).captured(1));
+        restyle();
+        connect(&Theme::instance(), &Theme::changed, this, &Prose::restyle);
+        connect(this, &QLabel::linkActivated, this, [this, surroundings](const QString &link) {
+            const QUrl url(link);
+            if (url.scheme() == course::stepScheme)
+                links::follow(links::to(url.path()));
+            else if (url.scheme() == course::fileScheme)
+                openFile(url.path(), surroundings, this);
+            else if (!url.scheme().isEmpty())
+                QDesktopServices::openUrl(url);
+        });
+    }
+
+protected:
+    void resizeEvent(QResizeEvent *event) override
+    {
+        QLabel::resizeEvent(event);
+        const int wanted =
+            std::max(120, (width() - 24) / 40 * 40); // in strides, so that a scroll bar cannot set it swinging
+        if (m_html.contains("<img ") && std::exchange(m_figureWidth, wanted) != wanted)
+            QMetaObject::invokeMethod(this, &Prose::restyle, Qt::QueuedConnection);
+    }
+
+private:
+    void restyle()
+    {
+        // The width is in the address, because Qt keeps an image by that.
+        static const QRegularExpression address(R"((<img src="[^"]*))");
+        setText(styleOfProse() + QString(m_html).replace(address, "\\1?w" + QString::number(m_figureWidth)));
+    }
+
+    QString m_html;
+    int m_figureWidth = 360;
+};
+
+} // namespace
+
+QWidget *makeProse(const QString &markdown, const Surroundings &surroundings)
+{
+    return new Prose(markdown, surroundings);
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lessons/course/markdown.h"
+#include "remote/sites/site.h"
+
+class QWidget;
+
+namespace kindling::gui {
+
+/// What a step's text needs beside itself.
+struct Surroundings
+{
+    course::Source source;
+    QString references;
+    Site site;
+};
+
+/// A course's Markdown, in the theme's colours, with its images no wider than it is.
+QWidget *makeProse(const QString &markdown, const Surroundings &surroundings);
+
+} // namespace kindling::gui

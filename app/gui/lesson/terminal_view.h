@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/core/live/terminal_session.h"
+#include "app/gui/lesson/exercise_view.h"
+
+class QLineEdit;
+class QPushButton;
+
+namespace kindling::gui {
+
+class CodeView;
+
+/// Commands typed on the practice cluster, and what they print. Up and Down recall earlier ones.
+class TerminalView final : public ExerciseView
+{
+    Q_OBJECT
+
+public:
+    explicit TerminalView(const course::TerminalExercise &exercise);
+
+    void setDone(bool done) override;
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
+    void enter();
+    void print(const QString &text);
+
+    TerminalSession *m_session;
+    CodeView *m_screen;
+    QLineEdit *m_line;
+    QPushButton *m_enter;
+    QString m_printed;
+    QStringList m_history;
+    qsizetype m_recalled = 0;
+};
+
+} // namespace kindling::gui

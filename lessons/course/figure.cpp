@@ -1,0 +1,64 @@
+#include "lessons/course/figure.h"
+
+#include "base/suggestion.h"
+#include "lessons/course/attributes.h"
+
+namespace kindling::course {
+namespace {
+
+Result<Figure> readFigure(const Span &span, int line, const Source &source)
+{
+    const auto refuse = [&](const QString &problem) { return std::unexpected(source.mistake(line, problem)); };
+    const QMap<QString, QString> &given = span.attributes;
+    const QStringList keys{"of", "prints", "step", "run", "set", "arguments", "on", "dry", "unit", "within"};
+    for (const QString &key : given.keys()) {
+        if (!keys.contains(key))
+            return refuse(Tr::tr("a figure has no attribute \"%1\". %2").arg(key, suggestChoices(key, keys)));
+    }
+    const std::optional<Quantity> quoted = Quantity::parse(span.text + ' ' + given["unit"]);
+    const std::optional<Quantity> within = Quantity::parse(given.value("within", "2%"));
+    if (!quoted || !within)
+        return refuse(Tr::tr("\"%1\" is not a number. Allowed units: %2.")
+                          .arg(quoted ? given["within"] : span.text, Quantity::units().join(", ")));
+
+    const Reading reading{given["of"], QRegularExpression(given["prints"], QRegularExpression::MultilineOption),
+                          quoted->unit};
+    if (given.contains("of") && !Evidence::fields().contains(reading.field))
+        return refuse(Tr::tr("a run has no field \"%1\". %2")
+                          .arg(reading.field, suggestChoices(reading.field, Evidence::fields())));
+    if (!given.contains("of") && reading.printed.captureCount() < 1)
+        return refuse(Tr::tr("prints needs a regular expression with the number in (parentheses)."));
+    if (!QStringList{"", "starter", "solution"}.contains(given["run"]))
+        return refuse(Tr::tr("run is starter or solution."));
+    return Figure{.line = line,
+                  .quoted = *quoted,
+                  .tolerance = within->value(),
+                  .reading = reading,
+                  .step = given["step"],
+                  .ofSolution = given["run"] == "solution",
+                  .settings = given["set"].simplified().split(' ', Qt::SkipEmptyParts),
+                  .arguments = given.contains("arguments") ? std::optional(given["arguments"]) : std::nullopt,
+                  .place = given["on"],
+                  .dry = given.contains("dry") ? std::optional(given["dry"] == "true") : std::nullopt};
+}
+
+} // namespace
+
+bool Figure::holdsFor(double value) const
+{
+    const double number = value / Quantity::sizeOf(quoted.unit);
+    return std::abs(number - quoted.number) <= std::max(quoted.lastDigit / 2, tolerance * std::abs(quoted.number));
+}
+
+QList<Result<Figure>> findFigures(const QString &markdown, int firstLine, const Source &source)
+{
+    QList<Result<Figure>> figures;
+    for (const Span &span : findSpans(markdown)) {
+        if (span.attributes.contains("of") || span.attributes.contains("prints"))
+            figures << readFigure(span, firstLine + static_cast<int>(markdown.first(span.position).count('\n')),
+                                  source);
+    }
+    return figures;
+}
+
+} // namespace kindling::course

@@ -1,0 +1,5 @@
+import torch
+
+first = torch.ones(3, device="cuda")
+second = torch.ones(3, device="cuda")
+print((first + second).sum())

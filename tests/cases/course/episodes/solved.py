@@ -1,0 +1,1 @@
+print("answer", 6 * 7)
