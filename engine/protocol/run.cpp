@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace kindling {
 namespace {
@@ -101,9 +102,10 @@ Run RunFold::run() const
 {
     Run run = m_run;
     // A script need not print its loss at every step.
-    const auto last = std::find_if(m_steps.rbegin(), m_steps.rend(),
-                                   [](const StepEvent &step) { return step.loss || step.diverged; });
-    if (last != m_steps.rend() && last->loss && std::isfinite(*last->loss))
+    const auto newestFirst = m_steps | std::views::reverse;
+    const auto last =
+        std::ranges::find_if(newestFirst, [](const StepEvent &step) { return step.loss || step.diverged; });
+    if (last != newestFirst.end() && last->loss && std::isfinite(*last->loss))
         run.finalLoss = last->loss;
     if (!m_steps.empty() && m_steps.back().scale)
         run.skippedSteps = std::ranges::count_if(m_steps, &StepEvent::skipped);

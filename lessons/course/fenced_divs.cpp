@@ -123,7 +123,9 @@ Document parseBlocks(const QString &text, const Source &source, int firstLine)
     static const QRegularExpression comment(R"(\A\s*<!--(?!.*-->))");
     Parser parser(source);
     bool inComment = false;
-    for (const QString &line : text.split('\n')) {
+    static const QRegularExpression noBreakAfterMark(R"(\A(#+|:{3,})\x{A0})"); // on some keyboards it is hard to avoid
+    for (QString line : text.split('\n')) {
+        line.replace(noBreakAfterMark, "\\1 ");
         inComment = inComment || (!parser.isInCode() && line.contains(comment)); // whole exercises get commented out
         parser.read(inComment ? QString() : line, firstLine++);
         inComment = inComment && !line.contains("-->");

@@ -47,7 +47,7 @@ private:
     qint64 m_leastInterval;
     QString m_sharedFile;
     std::mutex m_mutex;
-    Result<Queue> m_latest;
+    Result<Queue> m_latest = Queue();
     qint64 m_lastQuery = 0;
     std::atomic<qint64> m_interval;
     std::atomic<qint64> m_queriesMade = 0;

@@ -18,7 +18,7 @@ struct PyTorchFacts
 
         /// Capabilities are as 75 for 7.5.
         int leastCapability() const { return qRound(10 * capability.value(0)); }
-        bool isTooOldFor(int cardCapability) const { return cardCapability / 10 > capability.value(1); }
+        bool isTooOldFor(int cardCapability) const { return cardCapability / 10 > qFloor(capability.value(1)); }
         bool covers(int cardCapability) const
         {
             return cardCapability >= leastCapability() && !isTooOldFor(cardCapability);

@@ -173,7 +173,7 @@ private:
 
     void reportGarbage(const QStringList &rest, qsizetype position)
     {
-        const QString first = rest.first();
+        const QString &first = rest.first();
         const QList<Directive> &earlier = m_script.components.last();
         const bool afterOption = position > 0 && !earlier.isEmpty();
         QString fix = Tr::tr("Remove it, or put # before it. A value with spaces in it needs quotes.");

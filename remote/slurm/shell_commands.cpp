@@ -48,8 +48,10 @@ private:
 
     void advance()
     {
-        if (m_at < m_text.size() && m_text[m_at++] == '\n')
-            ++m_line;
+        if (m_at >= m_text.size())
+            return;
+        m_line += m_text[m_at] == '\n' ? 1 : 0;
+        ++m_at;
     }
 
     QString readWord()

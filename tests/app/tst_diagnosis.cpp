@@ -46,6 +46,7 @@ private slots:
         QCOMPARE(causeOf(eachLine("\x1b[1;31m", "\x1b[0m")), wanted);
         QCOMPARE(causeOf(eachLine("12: ", "")), wanted);
         QCOMPARE(causeOf("\xff\xc3 \xfe\n" + QByteArray(100'000, '#') + '\n' + log), wanted);
+        QCOMPARE(causeOf(QByteArray(log).replace(' ', "\xC2\xA0")), wanted);
         using enum QStringConverter::Encoding;
         QCOMPARE(causeOf(QStringEncoder(Utf16BE, QStringConverter::Flag::WriteBom)(QString::fromUtf8(log))), wanted);
     }

@@ -61,8 +61,9 @@ private slots:
         sandbox.write("config.yaml",
                       "\xEF\xBB\xBFtitle: Ours\r\ncarpentry: incubator\r\nepisodes:\r\n- b.md\r\n- a.md\r\n");
         for (const QString &name : QStringList{"a", "b"})
-            sandbox.write("episodes/" + name + ".md",
-                          "\xEF\xBB\xBF---\r\ntitle: E\r\nteaching: 5\r\n---\r\n## S\r\n::: hint\r\nx\r\n:::\r\n");
+            sandbox.write(
+                "episodes/" + name + ".md",
+                "\xEF\xBB\xBF---\r\ntitle: E\r\nteaching: 5\r\n---\r\n##\xC2\xA0S\r\n::: hint\r\nx\r\n:::\r\n");
         const auto loaded = Course::load(sandbox.path());
         VERIFY_OK(loaded);
         QCOMPARE(loaded->steps().first()->id, "b/s");

@@ -7,7 +7,7 @@ namespace kindling {
 
 /// Carries the plan out on the login node, and saves the profile. The work there outlasts the connection: setting up
 /// again takes it up where it is. `printed` gets what it prints.
-Result<EnvironmentPlan> setUpEnvironment(Clusters &clusters, const QString &cluster, const EnvironmentRequest &request,
+Result<EnvironmentPlan> setUpEnvironment(Clusters &clusters, const QString &name, const EnvironmentRequest &request,
                                          const Announce &printed, const std::stop_token &stop);
 
 /// The PyTorch that the profile's setup lines lead to.

@@ -86,6 +86,8 @@ void LogLines::append(QByteArrayView text)
 
 void LogLines::endLine()
 {
+    if (m_line.contains('\xC2'))
+        m_line.replace("\xC2\xA0", " "); // as text that was copied from a web page has
     if (!m_line.isEmpty())
         m_receiver(m_line, m_number);
     m_line.resize(0);

@@ -137,7 +137,7 @@ private:
 
     Result<Fix> halveBatch()
     {
-        const Fix fix = Fix::named("halve-batch", whyNoBatchFix());
+        Fix fix = Fix::named("halve-batch", whyNoBatchFix());
         const qint64 half = m_batch.value_or(0) / 2;
         if (half == 0)
             return fix;
@@ -198,7 +198,7 @@ private:
 
     Result<Fix> mixedPrecision()
     {
-        const Fix fix = Fix::named("mixed-precision", Tr::tr("It is on already."));
+        Fix fix = Fix::named("mixed-precision", Tr::tr("It is on already."));
         if (m_original.whole.autocast)
             return fix;
         const bool bf16 = m_card.hasBf16TensorCores();
@@ -214,7 +214,7 @@ private:
 
     Result<Fix> activationCheckpointing()
     {
-        const Fix untried = Fix::named("activation-checkpointing", Tr::tr("It is on already."));
+        Fix untried = Fix::named("activation-checkpointing", Tr::tr("It is on already."));
         if (m_original.whole.checkpointing)
             return untried;
         KINDLING_ASSIGN(Fix fix, measured(untried, {.fix = "checkpoint"}, {{"activation_checkpointing", true}}, {}));

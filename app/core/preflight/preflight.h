@@ -21,7 +21,7 @@ struct PreflightRequest
 Result<PreflightReport> preflight(const PreflightRequest &request, const std::stop_token &stop = {});
 
 /// The same for a run that is about to be submitted. If the check itself cannot be made, that is inconclusive.
-Result<PreflightReport> preflightFor(const RunRecord &record, const Site &site, const std::stop_token &stop);
+Result<PreflightReport> preflightFor(const RunRecord &record, const Site &profile, const std::stop_token &stop);
 
 /// Whatever card it runs on. 0 if that cannot be told.
 Result<qint64> predictedPeak(RunRecord record, const Site &site, const std::stop_token &stop);

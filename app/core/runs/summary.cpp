@@ -47,7 +47,7 @@ QString largestKind(const BytesByKind &bytes)
                                         {bytes.gradients, Tr::tr("gradients")},
                                         {bytes.optimizer, Tr::tr("optimizer state")},
                                         {bytes.activations, Tr::tr("activations")},
-                                        {bytes.other, Tr::tr("workspaces and temporaries")}});
+                                        {bytes.other, Tr::tr("workspaces and other tensors")}});
     return Tr::tr("%1 of it %2").arg(formatShare(shareOf(size, bytes.total())), name);
 }
 

@@ -34,7 +34,7 @@ bool differ(const RunRecord &first, const RunRecord &second)
 
 Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site)
 {
-    const QString edited = folder + '/' + QFileInfo(exercise.file).fileName();
+    QString edited = folder + '/' + QFileInfo(exercise.file).fileName();
     if (!QFile::exists(edited))
         KINDLING_TRY(copyInto(folder, exercise.file, site));
     for (const QString &companion : exercise.companions)

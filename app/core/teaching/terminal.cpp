@@ -44,6 +44,13 @@ Result<> Terminal::begin(const Announce &announce, const std::stop_token &stop)
     m_exercise.inspect = withSiteFacts(m_exercise.inspect, site);
     const QStringList before = jobs();
     const Result<QString> prepared = execute(withSiteFacts(m_exercise.prepare, site), {});
+    // Slurm looks at new jobs within a second or two, and until then none of them has started.
+    const auto isSettled = [&] {
+        return !m_cluster->scheduler->ask("squeue --noheader --states=PENDING --format=%r", "%1", stop)
+                    .value_or("")
+                    .contains("None");
+    };
+    waitUntil(isSettled, std::chrono::seconds(5), stop);
     m_preparedJobs = jobs();
     m_preparedJobs.removeIf([&](const QString &id) { return before.contains(id); });
     return prepared.transform([](const QString &) {});

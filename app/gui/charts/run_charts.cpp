@@ -121,7 +121,9 @@ ChartSpec memoryInStep(const RunSnapshot *run)
     if (!run || run->curves.trace.isEmpty())
         return spec;
     const QList<MemoryEvent> &trace = run->curves.trace;
-    const auto &outOfMemory = run->curves.outOfMemory;
+    std::optional<OutOfMemoryEvent> outOfMemory = run->curves.outOfMemory;
+    if (outOfMemory && outOfMemory->step > trace.last().step + 1) // a script's steps are not all traced
+        outOfMemory.reset();
     spec.title = trace.first().step == 0 ? Tr::tr("Moving the model to the GPU")
                                          : Tr::tr("Inside step %1").arg(formatCount(trace.first().step));
     spec.x = {.ticks = {{phaseEdges[2], Tr::tr("forward")},

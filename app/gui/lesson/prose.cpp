@@ -22,7 +22,8 @@ QString styleOfProse()
                    "code, kbd { font-family: 'Source Code Pro', monospace; font-size: %4pt; color: %2; }"
                    "pre { white-space: pre-wrap; } h1, h2, h3, h4 { font-size: large; font-weight: 600; margin: 8px 0 "
                    "6px 0; }"
-                   "p.figure { line-height: 100%; } table { border-collapse: collapse; } th { text-align: left; }"
+                   "p.figure { line-height: 100%; } table { border-collapse: collapse; margin: 6px 0 12px 0; } th { "
+                   "text-align: left; }"
                    "th, td { border-bottom: 1px solid %3; padding: 4px 12px 4px 0; }</style>")
         .arg(colours.accent.name(), colours.literal.name(), colours.line.name(),
              QString::number(10 * Theme::instance().zoom()));
@@ -87,6 +88,9 @@ public:
             return url.scheme() == course::imageScheme ? readFigure(url.path(), m_figureWidth, devicePixelRatio())
                                                        : QVariant();
         });
+        static const QRegularExpression shortCode(
+            "<code>(?=[^<]{1,24}</code>)"); // or --mem could be parted from its hyphens
+        m_html.replace(shortCode, "<code style='white-space: nowrap'>");
         m_html.replace("<p><img ", "<p class='figure'><img ");
         setAccessibleDescription(QRegularExpression(R"re(<img [^>]*alt="([^"]*)")re").match(m_html).captured(1));
         restyle();

@@ -50,7 +50,7 @@ StepView::StepView(const OpenStep &open)
     QBoxLayout *row = makeRow(this, {}, 0);
     if (m_exercise) {
         row->addWidget(lesson, 17);
-        row->addWidget(m_exercise, open.step.as<course::TerminalExercise>() ? 31 : 23); // squeue needs 85 columns
+        row->addWidget(m_exercise, open.step.runExercise() ? 23 : 31); // squeue and nvidia-smi need 85 columns
         connect(m_exercise, &ExerciseView::judged, this, &StepView::showVerdict);
         connect(m_exercise, &ExerciseView::undecided, m_verdict, &Banner::clear);
         connect(m_exercise, &ExerciseView::failed, this, &StepView::failed);

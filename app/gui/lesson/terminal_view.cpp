@@ -27,7 +27,7 @@ TerminalView::TerminalView(const course::TerminalExercise &exercise)
     m_screen->setLineWrapMode(QPlainTextEdit::NoWrap); // Slurm prints tables
     m_screen->setPlaceholderText(
         tr("What a command prints appears here when it ends. For an editor, or anything else that "
-           "asks you questions, use `kindling practice shell` in a real terminal."));
+           "asks you questions, run kindling practice shell in a real terminal."));
     QBoxLayout *row = makeRow(nullptr);
     row->addWidget(makeLabel("$"));
     row->addWidget(m_line, 1);

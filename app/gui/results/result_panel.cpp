@@ -20,15 +20,19 @@
 namespace kindling::gui {
 namespace {
 
+QString nameOf(const RunSnapshot &run, const charts::Runs &runs)
+{
+    const QString name = charts::nameAmong(run, runs);
+    return name.first(1).toUpper() + name.sliced(1);
+}
+
 /// One line for each run that has something to say.
 void describeEach(QLabel *label, const charts::Runs &runs, QString (*describe)(const RunRecord &))
 {
     QStringList lines;
     for (const RunSnapshot *run : runs) {
-        QString name = charts::nameAmong(*run, runs);
-        name.front() = name.front().toUpper();
         if (const QString text = describe(run->record); !text.isEmpty())
-            lines << (runs.size() > 1 ? name + ": " + text : text);
+            lines << (runs.size() > 1 ? nameOf(*run, runs) + ": " + text : text);
     }
     label->setText(lines.join('\n'));
     label->setVisible(!lines.isEmpty());
@@ -137,12 +141,13 @@ void ResultPanel::setRuns(const RunSnapshot *first, const RunSnapshot *second)
 void ResultPanel::refresh()
 {
     charts::Runs runs;
-    for (std::size_t index = 0; index < m_runs.size(); ++index) {
-        const auto &run = m_runs[index];
-        m_statuses[index]->setRun(run ? &*run : nullptr);
+    for (const auto &run : m_runs) {
         if (run)
             runs << &*run;
     }
+    const bool areAlike = runs.size() > 1 && runs[0]->record.isOnCluster() == runs[1]->record.isOnCluster();
+    for (const auto &[status, run] : std::views::zip(m_statuses, m_runs))
+        status->setRun(run ? &*run : nullptr, run && areAlike ? nameOf(*run, runs) : QString());
     const RunSnapshot *leading = runs.value(0);
 
     describeEach(m_memoryText, runs, [](const RunRecord &record) {
@@ -150,9 +155,11 @@ void ResultPanel::refresh()
     });
     m_capacity->setRun(leading ? leading->record.run : Run());
     m_memoryInStep->setSpec(charts::memoryInStep(leading));
+    // With room for one chart, a run of many steps shows whether its memory grows.
     const bool hasRoomForTwo = !isVisible() || height() > 480;
-    setOptionalSpec(m_memoryOverRun,
-                    (leading && leading->isPrediction) || !hasRoomForTwo ? ChartSpec() : charts::memoryOverRun(runs));
+    const bool showsRun = leading && !leading->isPrediction && (hasRoomForTwo || leading->record.run.steps > 10);
+    setOptionalSpec(m_memoryOverRun, showsRun ? charts::memoryOverRun(runs) : ChartSpec());
+    m_memoryInStep->setVisible(hasRoomForTwo || m_memoryOverRun->isHidden());
 
     m_layers->setLayers(leading ? leading->curves.layers : std::vector<LayerBytes>());
     m_layersText->setText(m_layers->topLevelItemCount() > 0

@@ -50,7 +50,7 @@ RunStatus::RunStatus(const QString &objectName, BackgroundRuns &runs)
     hide();
 }
 
-void RunStatus::setRun(const RunSnapshot *run)
+void RunStatus::setRun(const RunSnapshot *run, const QString &name)
 {
     setVisible(run != nullptr);
     if (!run) {
@@ -59,8 +59,8 @@ void RunStatus::setRun(const RunSnapshot *run)
     }
     const Run &state = run->record.run;
     setRole(this, state.status == Status::Failed ? "bad" : state.status == Status::Unknown ? "caution" : "info");
-    m_headline->setText(
-        (run->isPrediction ? predictionHeadline(run->record) : summary::headline(run->record)).left(400));
+    const QString headline = run->isPrediction ? predictionHeadline(run->record) : summary::headline(run->record);
+    m_headline->setText((name.isEmpty() ? headline : name + ": " + headline).left(400));
     const QString detail = detailOf(*run);
     setSentences(*m_detail, detail);
     m_detail->setVisible(!detail.isEmpty());

@@ -19,8 +19,8 @@ class RunStatus final : public QFrame
 public:
     RunStatus(const QString &objectName, BackgroundRuns &runs);
 
-    /// Hides itself for no run.
-    void setRun(const RunSnapshot *run);
+    /// Hides itself for no run. `name` tells it from another that is like it.
+    void setRun(const RunSnapshot *run, const QString &name = {});
     QString text() const;
 
 private:

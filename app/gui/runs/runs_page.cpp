@@ -102,7 +102,8 @@ QPushButton *RunsPage::makeExportButton()
     for (const auto &[title, name] : {std::pair{tr("These charts as PNG…"), QString("charts.png")},
                                       {tr("These charts as SVG…"), QString("charts.svg")},
                                       {tr("Every step as CSV…"), QString("steps.csv")}})
-        menu->addAction(title, this, [this, name] { exportTo(askWhereToSave(this, name)); });
+        connect(menu->addAction(title), &QAction::triggered, this,
+                [this, name] { exportTo(askWhereToSave(this, name)); });
     button->setMenu(menu);
     return button;
 }

@@ -11,6 +11,7 @@ QWidget *makeScriptForm(ScriptSession &session, const QList<Place> &places, bool
 {
     auto *arguments = new QLineEdit(session.arguments());
     setRole(arguments, "code");
+    arguments->setCursorPosition(0);
     arguments->setObjectName("arguments");
     arguments->setAccessibleName(Tr::tr("Arguments"));
     arguments->setPlaceholderText(Tr::tr("Arguments"));

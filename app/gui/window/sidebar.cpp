@@ -101,7 +101,10 @@ Sidebar::Sidebar(const QList<Page> &pages, QMenu *menu)
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
         const QTreeWidgetItemIterator first(m_steps,
                                             QTreeWidgetItemIterator::NotHidden | QTreeWidgetItemIterator::Selectable);
-        m_steps->setCurrentItem(*first);
+        QList<QTreeWidgetItem *> titled =
+            m_steps->findItems(m_search->text().simplified(), Qt::MatchContains | Qt::MatchRecursive);
+        titled.removeIf([](const QTreeWidgetItem *item) { return !item->parent(); });
+        m_steps->setCurrentItem(titled.value(0, *first));
         m_steps->setFocus();
     });
     connect(theme, &QPushButton::clicked, this, [] { Theme::instance().choose(!Theme::instance().isDark()); });
