@@ -1,6 +1,8 @@
 """Adding a cluster, testing it, and its environment. `./dev bench recipes` runs the recipes that download."""
 
+import http.server
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -63,3 +65,25 @@ def test_an_environment_that_exists_is_used_as_it_is(laptop, university):
     done = laptop("cluster", "setup", "uni", "--existing", sys.prefix)
     assert done["pytorch"]["version"].startswith("2.13"), done
     assert sys.prefix in done["setup"][0]
+
+
+class Mirror(http.server.SimpleHTTPRequestHandler):
+    """A proxy that has Fashion-MNIST's files, whichever host they are asked of."""
+
+    def translate_path(self, path):
+        return str(BUILD / "tests/fashion-mnist" / path.rsplit("/", 1)[-1])
+
+
+def test_downloads_go_to_the_storage_and_a_bad_one_is_reported(laptop, university):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        proxy = f"http://127.0.0.1:{mirror.server_port}"
+        setup = ["module load pytorch", f"export http_proxy={proxy} https_proxy={proxy} no_proxy="]
+        laptop.add("uni", university.profile(setup=setup))
+        data = laptop("cluster", "setup", "uni", "--data", "FashionMNIST")
+        weights = laptop("cluster", "setup", "uni", "--weights", "squeezenet1_1")
+        mirror.shutdown()
+    # Debian packed the files anew, so torchvision refuses their checksums. The mirror has no weights.
+    assert (university.home / "kindling/data/FashionMNIST/raw/train-images-idx3-ubyte.gz").stat().st_size > 20_000_000
+    assert "kindling/cache/torch/hub/checkpoints/squeezenet1_1" in weights["log"]
+    assert all("Setting up failed" in each["error"]["message"] for each in (data, weights))

@@ -103,7 +103,7 @@ QPushButton *RunsPage::makeExportButton()
                                       {tr("These charts as SVG…"), QString("charts.svg")},
                                       {tr("Every step as CSV…"), QString("steps.csv")}})
         connect(menu->addAction(title), &QAction::triggered, this,
-                [this, name] { exportTo(askWhereToSave(this, name)); });
+                [this, file = QString(name)] { exportTo(askWhereToSave(this, file)); });
     button->setMenu(menu);
     return button;
 }
