@@ -56,8 +56,14 @@ public:
         const Document body = parseBlocks(text.sliced(front.capturedLength()), m_episode.source, bodyLine);
         m_episode.mistakes << body.mistakes;
         m_episode.references = referencesIn(text);
-        for (const Block &block : body.blocks)
+        const bool hasSections = std::ranges::any_of(body.blocks, [](const Block &block) {
+            return block.type == Block::Type::Markdown && block.text.startsWith("## ");
+        });
+        for (Block block : body.blocks) {
+            if (!hasSections && block.type == Block::Type::Markdown && block.text.startsWith("### "))
+                block.text.remove(0, 1);
             add(block);
+        }
         if (m_episode.steps.isEmpty())
             beginStep(Tr::tr("Overview"), "overview");
         for (Step &step : m_episode.steps) {

@@ -11,6 +11,7 @@
 #include <QMimeData>
 #include <QSlider>
 #include <QTabBar>
+#include <QTextDocumentFragment>
 #include <QTreeWidget>
 
 namespace kindling::testing {
@@ -56,7 +57,8 @@ public:
             return {};
         QStringList words{widget->property("text").toString() + widget->property("plainText").toString()};
         for (const QLabel *label : widget->findChildren<QLabel *>())
-            words << label->text();
+            words << (label->textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(label->text()).toPlainText()
+                                                          : label->text());
         return words.join(' ').trimmed();
     }
 

@@ -49,6 +49,12 @@ private slots:
         QCOMPARE(code.text, "## nor this\n:::\n");
     }
 
+    void splitsAtThirdLevelHeadingsWhereThereAreNoOthers()
+    {
+        QCOMPARE(idsOf(episodeOf("### A\nx\n### B\nx").value()), QStringList({"e/a", "e/b"}));
+        QCOMPARE(idsOf(episodeOf("## A\nx\n### B\nx").value()), QStringList{"e/a"});
+    }
+
     void anIdOutlastsRetitlingAndRenumbering()
     {
         QCOMPARE(idsOf(readEpisode("---\ntitle: U\n---\n## Quite new {#one}\nx", {"07-e.md", {}})),

@@ -85,8 +85,9 @@ public:
         setMinimumWidth(1); // or a wide table or a long word would widen the whole page
         setTextInteractionFlags(m_html.contains("<a ") ? Qt::TextBrowserInteraction : Qt::TextSelectableByMouse);
         setResourceProvider([this](const QUrl &url) -> QVariant {
-            return url.scheme() == course::imageScheme ? readFigure(url.path(), m_figureWidth, devicePixelRatio())
-                                                       : QVariant();
+            if (url.scheme() == course::imageScheme && !m_figures.contains(url)) // Qt asks at every layout and repaint
+                m_figures[url] = readFigure(url.path(), m_figureWidth, devicePixelRatio());
+            return m_figures.value(url);
         });
         static const QRegularExpression shortCode(
             "<code>(?=[^<]{1,24}</code>)"); // or --mem could be parted from its hyphens
@@ -119,12 +120,14 @@ protected:
 private:
     void restyle()
     {
+        m_figures.clear();
         // The width is in the address, because Qt keeps an image by that.
         static const QRegularExpression address(R"((<img src="[^"]*))");
         setText(styleOfProse() + QString(m_html).replace(address, "\\1?w" + QString::number(m_figureWidth)));
     }
 
     QString m_html;
+    QHash<QUrl, QVariant> m_figures;
     int m_figureWidth = 360;
 };
 
