@@ -82,6 +82,8 @@ endfunction()
 kindling_pytests(python NAMES checkpoints fixes gpu_comparison packages preflight probe train_script virtual_gpu)
 kindling_pytests(clusters NAMES continuing faults logins setting_up submitting NEEDS slurm sshd fashion-mnist)
 
+set_tests_properties(engine/parity app/course_check PROPERTIES COST 300) # the longest go first
+
 add_executable(bench_chart bench/chart.cpp)
 target_link_libraries(bench_chart PRIVATE kindling_gui)
 add_executable(bench_submit bench/submit.cpp)
