@@ -77,6 +77,22 @@ private slots:
         QCOMPARE(QDir(installation::home("work/every-kind/steps/mend")).entryList({"answer.py*"}).size(), 2);
     }
 
+    void aStepsResourcesOutlastAnEditOfItsJob()
+    {
+        const Sandbox sandbox;
+        WindowDriver window;
+        window.go("Three jobs, one curve");
+        window.click("reviewJob");
+        QVERIFY(window.text("max-jobs").toInt() > 1);
+        window.get<QLineEdit>("cpus").setText("3");
+        AWAIT_TEXT(window, "batchScript", "--cpus-per-task=3");
+        VERIFY_CONTAINS(window.text("batchScript"), "--time=" + window.text("time") + '\n');
+        window.picture("step-job");
+        window.click("submit");
+        QVERIFY(latestRun()["resources"]["max_jobs"] > 1);
+        testing::kindling({"cancel", latestRun().text("id")});
+    }
+
     void theRightLineOfALogBringsItsDiagnosis()
     {
         const Sandbox sandbox;

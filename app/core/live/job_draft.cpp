@@ -5,13 +5,17 @@ namespace kindling {
 JobDraft::JobDraft(BackgroundRuns &runs, RunRequest request, Site site)
     : m_request(std::move(request)), m_site(std::move(site))
 {
-    m_typed["card"] = m_request.resources.card.value_or("");
+    const Json asked = m_request.resources;
+    for (const auto &entry : asked.items()) {
+        if (!entry.value().is_null())
+            m_typed[qt(entry.key()).replace('_', '-')] = plainText(entry.value());
+    }
     replan();
     if (m_site.cardRequest.isEmpty() || m_request.isBatchScript || m_request.remoteFolder)
         return;
     m_advising.start(
-        [workbench = runs.workbench(), asked = m_request](const std::stop_token &stop) {
-            return adviseCard(workbench->clusters(), asked, [](const QString &) {}, stop);
+        [workbench = runs.workbench(), job = m_request](const std::stop_token &stop) {
+            return adviseCard(workbench->clusters(), job, [](const QString &) {}, stop);
         },
         [this](const Result<CardAdvice> &advice) {
             m_advice = advice;

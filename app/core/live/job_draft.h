@@ -29,6 +29,7 @@ public:
 
     /// `name` is one that slurm::readResource takes, and `text` is as typed. Empty text is the site's default.
     void setResource(const QString &name, const QString &text);
+    QString resource(const QString &name) const { return m_typed.value(name); }
     void setSendsWholeFolder(bool whole);
 
     /// Nothing goes back to the script that it began with.

@@ -132,6 +132,7 @@ QWidget *SubmitDialog::makeContinuationForm()
 QLineEdit *SubmitDialog::makeResourceField(const QString &name, const QString &usual)
 {
     QLineEdit *field = makeField(name, usual);
+    field->setText(m_draft.resource(name));
     connect(field, &QLineEdit::textChanged, this,
             [this, name](const QString &text) { m_draft.setResource(name, text); });
     return field;
