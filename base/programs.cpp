@@ -99,6 +99,12 @@ QString shellQuote(const QString &text)
     return '\'' + QString(text).replace('\'', R"('\'')") + '\'';
 }
 
+QStringList shellQuoteEach(QStringList texts)
+{
+    std::ranges::transform(texts, texts.begin(), shellQuote);
+    return texts;
+}
+
 QStringList splitWords(const QString &text)
 {
     static const QRegularExpression piece(R"re((\s+)|'([^']*)'?|"((?:\\.|[^"])*+)"?|\\(.)|(.))re",

@@ -34,6 +34,7 @@ Result<> startDetached(const Command &command, const QString &logFile);
 
 /// `text` as one word of a POSIX shell, whatever is in it.
 QString shellQuote(const QString &text);
+QStringList shellQuoteEach(QStringList texts);
 
 /// The words that a shell would make of `text`, by its quotes and backslashes. Nothing is expanded.
 QStringList splitWords(const QString &text);

@@ -79,7 +79,6 @@ Result<Scheduler::Queue> Scheduler::fetch(const std::stop_token &stop)
             return Queue{slurm::parseQueue(QString::fromUtf8(shared)), askedAt};
     }
     const qint64 askedAt = now();
-    ++m_queriesMade;
     KINDLING_ASSIGN(const QString output, ask(slurm::queueCommand(), Tr::tr("Slurm did not list the jobs: %1"), stop));
     if (lock)
         std::ignore = writeFile(m_sharedFile, QByteArray::number(askedAt) + '\n' + output.toUtf8());

@@ -38,8 +38,6 @@ public:
     /// A failing command is an error of kind Scheduler: `failure`, with Slurm's own words for %1.
     Result<QString> ask(const QString &command, const QString &failure, const std::stop_token &stop);
 
-    qint64 queriesMade() const { return m_queriesMade; }
-
 private:
     Result<Queue> fetch(const std::stop_token &stop);
 
@@ -50,7 +48,6 @@ private:
     Result<Queue> m_latest = Queue();
     qint64 m_lastQuery = 0;
     std::atomic<qint64> m_interval;
-    std::atomic<qint64> m_queriesMade = 0;
 };
 
 } // namespace kindling

@@ -100,7 +100,6 @@ Discovery Discovery::parse(const QString &output)
                     .accounts = sectionOf(output, "accounts").filter(name),
                     .defaultAccount = sectionOf(output, "default").filter(name).value(0),
                     .torchModules = sectionOf(output, "modules").replaceInStrings(remark, {}).filter(module),
-                    .tools = sectionOf(output, "tools"),
                     .scratch = sectionOf(output, "scratch").filter(name).value(0)};
     found.accounts.removeDuplicates();
     found.torchModules.removeDuplicates();

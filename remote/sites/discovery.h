@@ -14,8 +14,7 @@ struct Discovery
     QStringList accounts; ///< the user's; none where there is no accounting
     QString defaultAccount;
     QStringList torchModules;
-    QStringList tools; ///< of uv, conda and python3, those that are on the PATH
-    QString scratch;   ///< a variable that names the user's large storage
+    QString scratch; ///< a variable that names the user's large storage
 
     static QString command();
     static Discovery parse(const QString &output);

@@ -71,7 +71,7 @@ Result<QString> renderJobScript(const Site &site, const JobDescription &job)
         directives << continuationDirectives(resources.time.value_or(""));
 
     QStringList words{site.launcher, site.python, "-u"};
-    std::ranges::transform(job.pythonArguments, std::back_inserter(words), shellQuote);
+    words << shellQuoteEach(job.pythonArguments);
     if (job.pythonArguments.value(0).startsWith('-'))
         words[3].prepend("./");
     Json environment = Json::object();

@@ -119,7 +119,6 @@ Result<Reply> Connection::run(const QString &script, const RunOptions &options)
     if (!m_hops->shell)
         KINDLING_TRY(openShell());
 
-    ++m_commandsRun;
     Result<Reply> reply = exchange(script, options);
     if (!reply) {
         // The shell is in the middle of something, so it goes. Whether the login is sound shows with the next.

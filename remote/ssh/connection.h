@@ -40,7 +40,6 @@ public:
     bool isBroken() const { return m_broken; }
 
     std::chrono::seconds timeout() const { return m_destination.timeout; }
-    qint64 commandsRun() const { return m_commandsRun; }
 
 private:
     struct Hops;
@@ -58,7 +57,6 @@ private:
     std::mutex m_turn;
     std::unique_ptr<Hops> m_hops;
     std::atomic<bool> m_broken = false;
-    std::atomic<qint64> m_commandsRun = 0;
     std::jthread m_keepingAlive;
 };
 

@@ -74,13 +74,13 @@ Result<QString> fetchJobLog(Cluster &cluster, const QString &jobId, const std::s
 {
     KINDLING_ASSIGN(const ssh::Reply described,
                     cluster.connection->run(slurm::logsCommand(jobId), {.stop = stop, .patience = 4}));
-    QStringList paths = slurm::parseLogs(described.text(), jobId);
+    const QStringList paths = slurm::parseLogs(described.text(), jobId);
     if (paths.isEmpty())
         return fail(Error::Kind::NotFound, Tr::tr("Slurm no longer knows where the log of job %1 is.").arg(jobId),
                     Tr::tr("Copy the log here, and diagnose the file."));
-    std::ranges::transform(paths, paths.begin(), shellQuote);
-    KINDLING_ASSIGN(const ssh::Reply reply,
-                    cluster.connection->run("tail -q -c 8000000 -- " + paths.join(' '), {.stop = stop}));
+    KINDLING_ASSIGN(
+        const ssh::Reply reply,
+        cluster.connection->run("tail -q -c 8000000 -- " + shellQuoteEach(paths).join(' '), {.stop = stop}));
     if (reply.exitCode != 0 && reply.output.isEmpty())
         return fail(Error::Kind::NotFound,
                     Tr::tr("Cannot read the log of job %1: %2").arg(jobId, reply.errors.simplified()));

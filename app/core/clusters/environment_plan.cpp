@@ -46,13 +46,6 @@ struct Recipes
     }
 };
 
-QString quotedWords(const QStringList &words)
-{
-    QStringList quoted;
-    std::ranges::transform(words, std::back_inserter(quoted), shellQuote);
-    return quoted.join(' ');
-}
-
 class Planner
 {
 public:
@@ -96,7 +89,7 @@ private:
     {
         QStringList lines;
         for (const QString &module : m_request.modules)
-            lines << "module load " + quotedWords(module.simplified().split(' '));
+            lines << "module load " + shellQuoteEach(module.simplified().split(' ')).join(' ');
         return lines;
     }
 
@@ -127,8 +120,9 @@ private:
         const auto filledIn = [&](QStringList lines) {
             return lines.replaceInStrings("{backend}", wheel.tag())
                 .replaceInStrings("{env}", storageWord(m_site.storage) + "/environments/" + qt(name))
-                .replaceInStrings("{packages}",
-                                  "-- " + quotedWords(QStringList{"torch", "torchvision"} + m_request.packages));
+                .replaceInStrings(
+                    "{packages}",
+                    "-- " + shellQuoteEach(QStringList{"torch", "torchvision"} + m_request.packages).join(' '));
         };
         if (!m_request.modules.isEmpty())
             m_site.tools[name] = loadModules();

@@ -34,7 +34,6 @@ public:
     const Checklist &checklist() const { return m_checklist; }
 
     void setUp(const EnvironmentRequest &request);
-    bool isSettingUp() const { return m_settingUp.isRunning(); }
 
     void fetchLog(const QString &jobId);
 

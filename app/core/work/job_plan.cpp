@@ -137,7 +137,7 @@ private:
             command << shellQuote(interpreter.section(' ', 1));
         command << batchScriptWord();
         if (m_record.isBatchScript)
-            std::ranges::transform(m_record.arguments, std::back_inserter(command), shellQuote);
+            command << shellQuoteEach(m_record.arguments);
 
         Json gpuOptions = m_record.dry ? Json{{"dry", true}} : Json();
         if (m_record.experiment && m_record.experiment->otherProcessMib > 0)
