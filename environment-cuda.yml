@@ -4,6 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - gxx 14.3.*
+  - cmake 4.4.*
+  - ninja 1.13.*
   - libtorch 2.10.* cuda129_mkl*
   - pytorch 2.10.* cuda129_mkl*
   - python 3.13.*

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/platform.h"
 #include "base/result.h"
 
 #include <QFile>
@@ -20,7 +21,7 @@ public:
     static bool isHeld(const QString &path) { return QFile::exists(path) && !tryToTake(path); }
 
 private:
-    static Result<FileLock> take(const QString &path, int operation);
+    static Result<FileLock> take(const QString &path, platform::LockRequest request);
 
     std::unique_ptr<QFile> m_file;
 };

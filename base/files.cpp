@@ -8,8 +8,6 @@
 namespace kindling {
 namespace {
 
-constexpr qint64 largestText = 4 << 20;
-
 std::unexpected<Error> cannotWrite(const QString &path, const QFileDevice &file)
 {
     return fail(Error::Kind::Storage, Tr::tr("Cannot write %1: %2.").arg(path, file.errorString()));
@@ -47,11 +45,11 @@ QString decodeText(QByteArrayView bytes)
     return decodeBytes(bytes).replace("\r\n", "\n").replace('\r', '\n');
 }
 
-Result<QString> readText(const QString &path)
+Result<QString> readText(const QString &path, qint64 largestBytes)
 {
-    if (QFileInfo(path).size() > largestText)
+    if (QFileInfo(path).size() > largestBytes)
         return fail(Error::Kind::Input, Tr::tr("%1 is larger than %2 MiB, the limit for a text file.")
-                                            .arg(path, QString::number(largestText >> 20)));
+                                            .arg(path, QString::number(largestBytes >> 20)));
     KINDLING_ASSIGN(const QByteArray bytes, readFile(path));
     QString text = decodeText(bytes);
     if (text.contains(QChar::Null))

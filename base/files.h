@@ -13,7 +13,7 @@ Result<QByteArray> readFile(const QString &path);
 QString decodeText(QByteArrayView bytes);
 
 /// For files that people write. Refuses one too large to be that.
-Result<QString> readText(const QString &path);
+Result<QString> readText(const QString &path, qint64 largestBytes = 4 << 20);
 
 /// Replaces the file atomically, and makes its folder.
 Result<> writeFile(const QString &path, QByteArrayView bytes);

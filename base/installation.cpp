@@ -1,5 +1,7 @@
 #include "base/installation.h"
 
+#include "base/platform.h"
+
 #include <QCoreApplication>
 #include <QDir>
 #include <QStandardPaths>
@@ -16,12 +18,12 @@ QString underPrefix(const QString &path)
 
 QString program(const QString &name)
 {
-    return underPrefix("bin/" + name);
+    return underPrefix("bin/" + platform::programFileName(name));
 }
 
 QString virtualGpuLibrary()
 {
-    return underPrefix("lib/libkindling_vgpu.so");
+    return underPrefix("lib/" + platform::libraryFileName("kindling_vgpu"));
 }
 
 QString resource(const QString &path)
@@ -41,12 +43,19 @@ QString builtInCourse()
 
 QString runtime(const QString &path)
 {
-    return QDir(underPrefix("share/kindling/runtime")).canonicalPath() + '/' + path;
+    // A build folder links to its environment, and an installed copy lives in its own.
+    const QString link = underPrefix("share/kindling/runtime");
+    return QDir(QFileInfo::exists(link) ? link : underPrefix({})).canonicalPath() + '/' + path;
 }
 
 QString cudaRuntime(const QString &path)
 {
     return underPrefix("share/kindling/runtime-cuda/" + path);
+}
+
+QString cudaInstaller()
+{
+    return underPrefix("share/kindling/cuda/add-cuda.sh");
 }
 
 QString addedPackages()

@@ -19,6 +19,8 @@ QString runtime(const QString &path);
 /// The same for the environment with CUDA's PyTorch, which may not have been made.
 QString cudaRuntime(const QString &path);
 
+/// The script that makes it, which only an installed copy has.
+QString cudaInstaller();
 /// Where the packages go that a student adds to Python: its PYTHONUSERBASE.
 QString addedPackages();
 

@@ -1,14 +1,12 @@
 #include "base/programs.h"
 
+#include "base/platform.h"
+
 #include <QDeadlineTimer>
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <sys/prctl.h>
-#include <unistd.h>
-
 #include <condition_variable>
-#include <csignal>
 
 namespace kindling {
 namespace {
@@ -23,8 +21,7 @@ void configure(QProcess &process, const Command &command)
     process.setWorkingDirectory(command.workingFolder);
     if (!command.takesInput)
         process.setStandardInputFile(QProcess::nullDevice());
-    using enum QProcess::UnixProcessFlag;
-    process.setUnixProcessParameters(CloseFileDescriptors | ResetSignalHandlers);
+    platform::prepareChild(process);
 }
 
 std::unexpected<Error> cannotStart(const QProcess &process)
@@ -61,10 +58,7 @@ Result<QByteArray> runProgram(const Command &command, std::chrono::seconds limit
 Result<> startChild(QProcess &process, const Command &command)
 {
     configure(process, command);
-    process.setChildProcessModifier([] {
-        ::setpgid(0, 0);
-        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    });
+    platform::prepareGroupLeader(process);
     process.start();
     if (!process.waitForStarted())
         return cannotStart(process);
@@ -75,7 +69,7 @@ void killChild(QProcess &process)
 {
     if (process.state() == QProcess::NotRunning)
         return;
-    ::kill(-static_cast<pid_t>(process.processId()), SIGKILL);
+    platform::killGroup(process.processId());
     process.waitForFinished();
 }
 

@@ -16,12 +16,14 @@ kindling_library(sites SOURCES sites/discovery.cpp sites/job_script.cpp sites/py
     USES kindling_slurm)
 kindling_library(jobs
     SOURCES jobs/checksum.cpp jobs/job_folder.cpp jobs/outputs.cpp jobs/parcel.cpp jobs/scheduler.cpp
-            jobs/submission.cpp jobs/traces.cpp
+            jobs/shared_folders.cpp jobs/submission.cpp jobs/traces.cpp
     USES kindling_ssh kindling_slurm)
 target_link_libraries(kindling_jobs PRIVATE LibArchive::LibArchive)
 kindling_library(practice
     SOURCES practice/configuration.cpp practice/layout.cpp practice/practice_cluster.cpp practice/tools.cpp
     USES kindling_ssh Qt6::Network)
 
-add_executable(kindling-practice-keeper practice/keeper.cpp)
-target_link_libraries(kindling-practice-keeper PRIVATE kindling_practice)
+if(LINUX)
+    add_executable(kindling-practice-keeper practice/keeper.cpp)
+    target_link_libraries(kindling-practice-keeper PRIVATE kindling_practice)
+endif()

@@ -30,7 +30,7 @@ shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' ':!lessons' engine/py
 check clang-format formatted
 check "ruff format" ruff format --check --quiet .
 check "ruff check" ruff check --quiet .
-check mypy mypy engine/python/kindling_probe.py engine/python/site tools
+check mypy mypy engine/python/kindling_probe.py engine/python/site installers tools
 check shellcheck shell_scripts
 check clang-tidy python tools/tidy.py "$build"
 

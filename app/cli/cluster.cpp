@@ -1,3 +1,4 @@
+#include "app/cli/checklist.h"
 #include "app/cli/explaining.h"
 #include "app/cli/resource_options.h"
 #include "app/cli/terminal_prompter.h"
@@ -74,21 +75,8 @@ Result<Exit> test(const Invocation &invocation)
 {
     KINDLING_ASSIGN(const Site site, clusterList::find(invocation.value("NAME")));
     Workbench workbench(terminalPrompter());
-    QSet<QString> shown;
-    const auto show = [&](const Checklist &checks) {
-        for (const Check &check : checks) {
-            const QStringList marks{"", "..", "ok", "FAILED", "--"};
-            const QString line = marks[std::to_underlying(check.state)].leftJustified(7) + check.title
-                                 + (check.detail.isEmpty() ? QString() : ": " + check.detail)
-                                 + (check.fix.isEmpty() ? QString() : "\n       " + check.fix);
-            const bool worthALine =
-                check.state > Check::State::Running || (check.id == "job" && !check.detail.isEmpty());
-            if (worthALine && !shown.contains(line))
-                invocation.output.log((line + '\n').toUtf8());
-            shown << line;
-        }
-    };
-    const Checklist checks = testConnection(workbench, site.id, show, invocation.interrupt);
+    const Checklist checks =
+        testConnection(workbench, site.id, printingChecks(invocation.output), invocation.interrupt);
     invocation.output.result({{"name", site.id}, {"passed", allPassed(checks)}, {"checks", checks}},
                              allPassed(checks) ? Tr::tr("It is ready: --on cluster:%1").arg(site.id)
                                                : Tr::tr("It is not ready yet."));

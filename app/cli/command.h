@@ -45,13 +45,17 @@ struct Subcommand
 
 Subcommand cancelCommand();
 Subcommand cardsCommand();
+Subcommand classCommand();
 Subcommand clusterCommand();
 Subcommand collectCommand();
 Subcommand courseCommand();
+Subcommand cudaCommand();
 Subcommand dataCommand();
 Subcommand diagnoseCommand();
+Subcommand doctorCommand();
 Subcommand exportCommand();
 Subcommand fitCommand();
+Subcommand handInCommand();
 Subcommand lintCommand();
 Subcommand packagesCommand();
 Subcommand practiceCommand();
@@ -59,6 +63,7 @@ Subcommand preflightCommand();
 Subcommand resumeCommand();
 Subcommand runCommand();
 Subcommand runsCommand();
+Subcommand workshopCommand();
 
 /// Parses the words after the program's name, and runs the command that they name.
 Exit runCommandLine(QStringList words, const std::stop_token &interrupt);

@@ -8,10 +8,11 @@ namespace {
 
 QList<Subcommand> allCommands()
 {
-    return {runCommand(),    resumeCommand(),    runsCommand(),     collectCommand(),
-            cancelCommand(), preflightCommand(), fitCommand(),      diagnoseCommand(),
-            lintCommand(),   exportCommand(),    clusterCommand(),  practiceCommand(),
-            cardsCommand(),  dataCommand(),      packagesCommand(), courseCommand()};
+    return {runCommand(),       resumeCommand(),   runsCommand(),     collectCommand(), cancelCommand(),
+            preflightCommand(), fitCommand(),      diagnoseCommand(), lintCommand(),    exportCommand(),
+            clusterCommand(),   practiceCommand(), cardsCommand(),    dataCommand(),    packagesCommand(),
+            courseCommand(),    workshopCommand(), handInCommand(),   classCommand(),   doctorCommand(),
+            cudaCommand()};
 }
 
 std::string firstName(const Argument &argument)

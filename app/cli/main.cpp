@@ -1,52 +1,21 @@
 #include "app/cli/command.h"
 #include "base/installation.h"
+#include "base/platform.h"
 
 #include <QFile>
-
-#include <unistd.h>
-
-#include <csignal>
-#include <thread>
 
 namespace kindling::cli {
 namespace {
 
-sigset_t endingSignals()
-{
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-        sigaddset(&set, signal);
-    return set;
-}
-
-/// The first signal asks the command to stop in good order. The second ends the process.
-std::stop_token watchForInterrupts()
-{
-    const sigset_t set = endingSignals();
-    pthread_sigmask(SIG_BLOCK, &set, nullptr);
-    std::signal(SIGPIPE, SIG_IGN); // `kindling run ... | head` must not abandon the run
-    std::stop_source source;
-    std::thread([set, source]() mutable {
-        for (int signal = 0; sigwait(&set, &signal) == 0;) {
-            if (!source.request_stop())
-                std::_Exit(128 + signal);
-        }
-    }).detach();
-    return source.get_token();
-}
-
 /// The window is a program of its own, so that commands do not have to load Qt's widgets.
 Error openWindow()
 {
-    const auto isSet = [](const char *name) { return !qEnvironmentVariableIsEmpty(name); };
-    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY") && !isSet("QT_QPA_PLATFORM"))
+    if (!platform::hasDisplay())
         return {Error::Kind::Usage, Tr::tr("There is no display to open the window on."),
                 Tr::tr("`kindling --help` lists the commands.")};
     const QString program = installation::program("kindling-window");
-    const QByteArray path = QFile::encodeName(program);
-    ::execl(path.constData(), path.constData(), nullptr);
-    return {Error::Kind::Unavailable, Tr::tr("Cannot start %1: %2.").arg(program, qt_error_string(errno))};
+    return {Error::Kind::Unavailable,
+            Tr::tr("Cannot start %1: %2.").arg(program, platform::becomeProgram(program, {}))};
 }
 
 } // namespace
@@ -69,5 +38,5 @@ int main(int argc, char *argv[])
         Output(false).error(error);
         return static_cast<int>(error.isBadInput() ? Exit::BadInput : Exit::Failure);
     }
-    return static_cast<int>(runCommandLine(words, watchForInterrupts()));
+    return static_cast<int>(runCommandLine(words, kindling::platform::watchForInterrupts()));
 }

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/core/cards/cards.h"
 #include "base/installation.h"
+#include "base/platform.h"
 #include "remote/practice/practice_cluster.h"
 
 namespace kindling::cli {
@@ -53,7 +54,7 @@ Result<Exit> shell(const Invocation &invocation)
     QProcess ssh;
     ssh.setInputChannelMode(QProcess::ForwardedInputChannel);
     ssh.setProcessChannelMode(invocation.output.isJson() ? QProcess::MergedChannels : QProcess::ForwardedChannels);
-    ssh.setUnixProcessParameters(QProcess::UnixProcessFlag::ResetSignalHandlers);
+    platform::prepareChild(ssh);
     ssh.start(installation::runtime("bin/ssh"), arguments);
     if (!ssh.waitForStarted())
         return fail(Error::Kind::Unavailable, Tr::tr("Cannot start ssh: %1.").arg(ssh.errorString()));

@@ -1,53 +1,20 @@
 #include "app/cli/terminal_prompter.h"
 
 #include "app/cli/output.h"
+#include "base/platform.h"
 #include "base/programs.h"
-
-#include <QFile>
-#include <QRegularExpression>
-
-#include <poll.h>
-#include <termios.h>
-#include <unistd.h>
+#include "base/text.h"
 
 namespace kindling::cli {
 namespace {
-
-/// A server must not be able to send the terminal commands.
-QString printable(QString text)
-{
-    static const QRegularExpression control(R"([\x00-\x08\x0B-\x1F\x7F-\x9F])");
-    return text.remove(control);
-}
-
-std::optional<QString> askOnTerminal(const QString &prompt, bool secret, const std::stop_token &stop)
-{
-    QFile terminal("/dev/tty");
-    termios settings{};
-    if (!terminal.open(QIODevice::ReadWrite | QIODevice::Unbuffered) || ::tcgetattr(terminal.handle(), &settings) != 0)
-        return std::nullopt;
-    const auto restore = qScopeGuard([&, before = settings] { ::tcsetattr(terminal.handle(), TCSANOW, &before); });
-    if (secret)
-        settings.c_lflag = (settings.c_lflag & ~static_cast<tcflag_t>(ECHO)) | ECHONL;
-    ::tcsetattr(terminal.handle(), TCSANOW, &settings);
-    terminal.write((prompt.endsWith(' ') ? prompt : prompt + ' ').toUtf8());
-
-    for (pollfd typed{.fd = terminal.handle(), .events = POLLIN}; ::poll(&typed, 1, 50) <= 0;) {
-        if (stop.stop_requested())
-            return std::nullopt;
-    }
-    QByteArray line(4096, '\0');
-    line.truncate(std::max<ssize_t>(0, ::read(terminal.handle(), line.data(), line.size())));
-    return line.endsWith('\n') ? std::optional(QString::fromUtf8(line.chopped(1))) : std::nullopt;
-}
 
 std::optional<QString> ask(const QString &prompt, bool secret, const std::stop_token &stop)
 {
     const QString helper = qEnvironmentVariable("SSH_ASKPASS");
     const QString when = qEnvironmentVariable("SSH_ASKPASS_REQUIRE");
-    const bool prefersHelper = when == "force" || when == "prefer" || !QFile("/dev/tty").open(QIODevice::ReadWrite);
+    const bool prefersHelper = when == "force" || when == "prefer" || !platform::hasTerminal();
     if (helper.isEmpty() || when == "never" || !prefersHelper)
-        return askOnTerminal(printable(prompt), secret, stop);
+        return platform::askOnTerminal(printable(prompt), secret, stop);
     const Result<QByteArray> answer = runProgram({helper, {printable(prompt)}}, std::chrono::minutes(10), stop);
     return answer ? std::optional(QString::fromUtf8(*answer).section('\n', 0, 0)) : std::nullopt;
 }
@@ -94,7 +61,7 @@ std::shared_ptr<ssh::Prompter> terminalPrompter()
 
 bool confirm(const QString &question, const std::stop_token &stop)
 {
-    return ::isatty(STDIN_FILENO) == 1 && isYes(askOnTerminal(question + " [y/N]", false, stop));
+    return platform::readsFromTerminal() && isYes(platform::askOnTerminal(question + " [y/N]", false, stop));
 }
 
 } // namespace kindling::cli

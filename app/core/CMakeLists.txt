@@ -1,6 +1,6 @@
 find_package(LibArchive REQUIRED)
 
-kindling_library(cards SOURCES cards/cards.cpp cards/place.cpp USES kindling_sites)
+kindling_library(cards SOURCES cards/cards.cpp cards/place.cpp USES kindling_practice kindling_sites)
 kindling_library(data SOURCES data/catalogue.cpp data/download.cpp data/fetch.cpp data/unpack.cpp
     USES kindling_base Qt6::Network)
 target_link_libraries(kindling_data PRIVATE LibArchive::LibArchive)
@@ -21,7 +21,8 @@ kindling_library(preflight SOURCES preflight/before_submission.cpp preflight/pre
     USES kindling_fit)
 kindling_library(work
     SOURCES work/cluster_collecting.cpp
-            work/cluster_following.cpp work/cluster_run.cpp work/cluster_submitting.cpp work/clusters.cpp
+            work/cluster_following.cpp work/cluster_run.cpp work/cluster_submitting.cpp work/cluster_turns.cpp
+            work/clusters.cpp
             work/job_plan.cpp work/local_run.cpp work/project.cpp work/recorder.cpp work/run_request.cpp
             work/workbench.cpp
     USES kindling_data kindling_jobs kindling_practice kindling_preflight kindling_render)
@@ -35,9 +36,15 @@ kindling_library(teaching
     SOURCES teaching/course_check.cpp teaching/site_facts.cpp teaching/step_work.cpp teaching/terminal.cpp
     USES kindling_course kindling_work)
 
+kindling_library(workshop
+    SOURCES workshop/board.cpp workshop/board_export.cpp workshop/carried_course.cpp workshop/hand_in.cpp
+            workshop/making.cpp workshop/membership.cpp workshop/recording.cpp workshop/rehearsal.cpp
+            workshop/workshop.cpp
+    USES kindling_clusters kindling_teaching)
+kindling_library(doctor SOURCES doctor/doctor.cpp USES kindling_workshop)
 kindling_library(live
     SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp live/job_draft.cpp
             live/precision_race.cpp live/run_watcher.cpp live/script_file.cpp live/script_session.cpp
             live/session_saver.cpp live/terminal_session.cpp live/work_session.cpp
-    USES kindling_clusters kindling_teaching Qt6::Concurrent)
+    USES kindling_doctor Qt6::Concurrent)
 set_target_properties(kindling_live PROPERTIES AUTOMOC ON)

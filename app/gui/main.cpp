@@ -2,6 +2,8 @@
 #include "base/installation.h"
 
 #include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
 #include <QIcon>
 
 int main(int argc, char *argv[])
@@ -11,7 +13,16 @@ int main(int argc, char *argv[])
     QApplication::setApplicationVersion(KINDLING_VERSION);
     QApplication::setWindowIcon(QIcon(kindling::installation::resource("icons/kindling.svg")));
 
+    QCommandLineParser parser;
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", kindling::Tr::tr("A workshop file, a course's folder, a script or a log"),
+                                 "[FILE]");
+    parser.process(application);
+
     kindling::gui::MainWindow window;
     window.show();
+    for (const QString &file : parser.positionalArguments())
+        window.openFile(QFileInfo(file).absoluteFilePath());
     return QApplication::exec();
 }

@@ -5,7 +5,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
 
 # Call once in a folder, before its targets.
 macro(kindling_sanitize_folder)

@@ -9,7 +9,7 @@ training::Device openGpu(const WorkOrder &order)
 {
     if (order.device == DeviceKind::Cuda || !order.card) {
         throw NoUsableGpu(std::filesystem::exists("/proc/driver/nvidia/version")
-                              ? "the worker for NVIDIA GPUs has not been built (./dev cuda builds it)"
+                              ? "the worker for NVIDIA GPUs has not been built (`kindling cuda` adds it)"
                               : "this computer has no NVIDIA driver");
     }
     const Card &card = *order.card;

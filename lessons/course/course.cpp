@@ -1,6 +1,7 @@
 #include "lessons/course/course.h"
 
 #include "base/files.h"
+#include "base/suggestion.h"
 #include "lessons/course/attributes.h"
 #include "lessons/course/markdown.h"
 
@@ -76,6 +77,23 @@ Result<Course> Course::load(const QString &folder)
     if (course.episodes.isEmpty())
         return fail(Error::Kind::Input, Tr::tr("%1 holds no episodes.").arg(episodes.path()));
     return course;
+}
+
+Result<Course> Course::only(const QStringList &wanted) const
+{
+    QStringList ids;
+    std::ranges::transform(episodes, std::back_inserter(ids), &Episode::id);
+    Course part{id, title, folder};
+    for (const QString &name : wanted.isEmpty() ? ids : wanted) {
+        const std::optional<QString> named = matchChoice(name.trimmed(), ids);
+        const qsizetype index = named ? ids.indexOf(*named) : name.toLongLong() - 1;
+        if (index < 0 || index >= ids.size())
+            return fail(Error::Kind::Input, Tr::tr("\"%1\" has no lesson \"%2\".").arg(title, name),
+                        suggestChoices(name, ids));
+        if (!std::ranges::contains(part.episodes, ids[index], &Episode::id))
+            part.episodes << episodes[index];
+    }
+    return part;
 }
 
 QList<const Step *> Course::steps() const

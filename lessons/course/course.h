@@ -53,6 +53,9 @@ struct Course
 
     static Result<Course> load(const QString &folder);
 
+    /// With only these episodes, in this order: each by its id, or its number from 1. None means all.
+    Result<Course> only(const QStringList &wanted) const;
+
     /// Every step, in order. The pointers last as long as the course is unchanged.
     QList<const Step *> steps() const;
     const Step *findStep(const QString &id) const;

@@ -146,11 +146,11 @@ Result<Exercise> readLog(const YamlNode &root, const Source &source)
     return exercise;
 }
 
-Result<Exercise> readTerminal(const YamlNode &root)
+Result<TerminalTask> readTerminalTask(const YamlNode &root)
 {
-    KINDLING_TRY(root.allowOnly({"prepare", "inspect", "goal", "solution"}));
     KINDLING_TRY(root["goal"].allowOnly({"log"}));
-    TerminalExercise exercise;
+    TerminalTask exercise;
+    KINDLING_ASSIGN(exercise.note, root["note"].textOr({}));
     KINDLING_ASSIGN(const QStringList preparing, root["prepare"].texts());
     exercise.prepare = preparing.join('\n');
     KINDLING_ASSIGN(exercise.inspect, root["inspect"].textOr({}));
@@ -158,6 +158,18 @@ Result<Exercise> readTerminal(const YamlNode &root)
     KINDLING_ASSIGN(exercise.solution, root["solution"].texts());
     if (exercise.solution.isEmpty())
         return root.refuse(Tr::tr("a terminal needs a solution: a list of commands."));
+    return exercise;
+}
+
+Result<Exercise> readTerminal(const YamlNode &root)
+{
+    KINDLING_TRY(root.allowOnly({"prepare", "inspect", "goal", "solution", "on_site"}));
+    KINDLING_ASSIGN(TerminalTask task, readTerminalTask(root));
+    TerminalExercise exercise{std::move(task)};
+    if (const YamlNode onSite = root["on_site"]; onSite.exists()) {
+        KINDLING_TRY(onSite.allowOnly({"prepare", "inspect", "goal", "solution", "note"}));
+        KINDLING_ASSIGN(exercise.onSite, readTerminalTask(onSite));
+    }
     return exercise;
 }
 

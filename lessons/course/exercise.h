@@ -80,13 +80,20 @@ struct LogExercise
     QString cause;
 };
 
-/// Commands to type on the practice cluster.
-struct TerminalExercise
+/// Commands to type on a cluster's login node.
+struct TerminalTask
 {
     QString prepare;
     QString inspect;
     Goal goal;
     QStringList solution;
+    QString note; ///< for a task that differs from what the step's text says
+};
+
+/// For the practice cluster. Where there is none, it is done on the student's own, as `onSite` if it has that.
+struct TerminalExercise : TerminalTask
+{
+    std::optional<TerminalTask> onSite;
 };
 
 /// Nothing, for a step that is only read.

@@ -88,22 +88,41 @@ Result<> fetchPackages(const QString &destination, const std::stop_token &stop)
     return {};
 }
 
+QString unpackedFolder()
+{
+    return installation::cache("slurm-" + QSysInfo::productType() + '-' + QSysInfo::productVersion());
+}
+
+QString howToInstall()
+{
+    return Tr::tr("Install Slurm (slurmctld, slurmd and its commands), munge and nss_wrapper with your system's "
+                  "package manager. None of them needs to be configured or started.");
+}
+
 } // namespace
+
+Result<> checkHost()
+{
+    const QString instead = Tr::tr("Slurm steps use a cluster of yours: open a workshop file, or add one under "
+                                   "Clusters. All else works as it is.");
+    if (qEnvironmentVariable("KINDLING_PRACTICE") == "off")
+        return fail(Error::Kind::Unavailable, Tr::tr("The practice cluster is turned off on this computer."), instead);
+    if (QSysInfo::kernelType() != "linux")
+        return fail(Error::Kind::Unavailable, Tr::tr("The practice cluster runs only on Linux."), instead);
+    if (QStandardPaths::findExecutable("apt-get").isEmpty() && !findTools(unpackedFolder()))
+        return fail(Error::Kind::Unavailable, Tr::tr("The practice cluster needs Slurm, which is not installed."),
+                    howToInstall() + ' ' + Tr::tr("Until then: %1").arg(instead));
+    return {};
+}
 
 Result<Tools> findOrFetchTools(const std::function<void(const QString &)> &announce, const std::stop_token &stop)
 {
-    const QString unpacked = installation::cache("slurm-" + QSysInfo::productType() + '-' + QSysInfo::productVersion());
+    KINDLING_TRY(checkHost());
+    const QString unpacked = unpackedFolder();
     KINDLING_TRY(makeFolder(installation::cache({})));
     KINDLING_ASSIGN(const FileLock onlyOneFetches, FileLock::wait(unpacked + ".lock"));
     if (const auto tools = findTools(unpacked))
         return *tools;
-
-    const QString install =
-        Tr::tr("Install Slurm (slurmctld, slurmd and its commands), munge and nss_wrapper with your "
-               "system's package manager. None of them needs to be configured or started.");
-    if (QStandardPaths::findExecutable("apt-get").isEmpty())
-        return fail(Error::Kind::Unavailable, Tr::tr("The practice cluster needs Slurm, which is not installed."),
-                    install);
 
     announce(Tr::tr("Fetching Slurm for the practice cluster. This happens once."));
     if (const auto fetched = fetchPackages(unpacked, stop); !fetched) {
@@ -114,7 +133,7 @@ Result<Tools> findOrFetchTools(const std::function<void(const QString &)> &annou
     if (const auto tools = findTools(unpacked))
         return *tools;
     return fail(Error::Kind::Unavailable,
-                Tr::tr("This system's Slurm packages lack a program that the practice cluster needs."), install);
+                Tr::tr("This system's Slurm packages lack a program that the practice cluster needs."), howToInstall());
 }
 
 } // namespace kindling::practice

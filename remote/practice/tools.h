@@ -19,6 +19,9 @@ struct Tools
     QString nssWrapper;
 };
 
+/// Fails, saying why, if this computer cannot host the practice cluster. It is quick, and fetches nothing.
+Result<> checkHost();
+
 /// Those that are installed. The rest are unpacked into the cache from Debian's or Ubuntu's packages, without root.
 Result<Tools> findOrFetchTools(const std::function<void(const QString &)> &announce, const std::stop_token &stop);
 

@@ -62,7 +62,9 @@ QStringList continuationDirectives(const QString &timeLimit)
 Result<QString> renderJobScript(const Site &site, const JobDescription &job)
 {
     static const QRegularExpression unsafeInName("[^A-Za-z0-9_.-]"); // it also ends up in the names of logs
-    const slurm::Resources resources = job.resources.withDefaults(site.defaults);
+    slurm::Resources resources = job.resources.withDefaults(site.defaults);
+    if (!site.limits.allowsTime(resources.time.value_or("")))
+        resources.time = site.limits.time;
     QStringList directives{"--job-name=" + job.name.left(40).replace(unsafeInName, "_")};
     directives << standingDirectives(site, resources.gpus != 0) << directivesFor(site, resources)
                << "--output=slurm-%j.out";

@@ -4,6 +4,7 @@
 #include "base/suggestion.h"
 #include "base/yaml_fields.h"
 #include "protocol/event.h"
+#include "remote/slurm/values.h"
 
 #include <QDir>
 
@@ -30,6 +31,10 @@ Result<> requireSingleLines(const YamlNode &node, Site &site)
     Site::fields(site, Overloaded{require, [](const char *, const auto &) {}});
     for (QString &directive : site.directives)
         require("directives", directive);
+    for (QString &name : site.cards | std::views::values)
+        require("cards", name);
+    if (site.defaults.card)
+        require("defaults", *site.defaults.card);
     return result;
 }
 
@@ -43,6 +48,33 @@ Result<> SiteCards::readYaml(const YamlNode &node)
     KINDLING_ASSIGN(const QStringList ids, node.texts());
     for (const QString &id : ids)
         emplace(id.toLower().toStdString(), id);
+    return {};
+}
+
+bool JobLimits::allowsTime(const QString &asked) const
+{
+    const std::optional<std::chrono::seconds> seconds = slurm::parseTime(asked);
+    return !time || (seconds && !asked.isEmpty() && seconds <= slurm::parseTime(*time));
+}
+
+Result<> JobLimits::set(const QString &typedJobs, const QString &typedTime)
+{
+    const QString typed = toYamlText({{"jobs", typedJobs}, {"time", typedTime}});
+    return YamlNode::parse(typed, Tr::tr("The limits"), 0).and_then([this](const YamlNode &node) {
+        return readYaml(node);
+    });
+}
+
+Result<> JobLimits::readYaml(const YamlNode &node)
+{
+    KINDLING_TRY(node.allowOnly({"jobs", "time"}));
+    if (node["jobs"].exists()) {
+        KINDLING_ASSIGN(jobs, node["jobs"].integer(1, 1000));
+    }
+    slurm::Resources read{.time = time};
+    if (node["time"].exists())
+        KINDLING_TRY(slurm::readResource(read, "time", node["time"]));
+    time = read.time;
     return {};
 }
 

@@ -52,6 +52,26 @@ struct SiteCards : slurm::Texts
     Result<> readYaml(const YamlNode &node);
 };
 
+/// What Kindling holds the user to, so that a class can share a few GPUs.
+struct JobLimits
+{
+    std::optional<qint64> jobs;  ///< at a time
+    std::optional<QString> time; ///< of each, as --time takes it
+
+    /// False for a time that is missing, or that cannot be read.
+    bool allowsTime(const QString &asked) const;
+
+    /// From what a user has typed. What is empty stays as it is.
+    Result<> set(const QString &typedJobs, const QString &typedTime);
+    Result<> readYaml(const YamlNode &node);
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("jobs", self.jobs);
+        field("time", self.time);
+    }
+};
+
 enum class Recipe : std::uint8_t { Module, Venv, Conda, Uv };
 NLOHMANN_JSON_SERIALIZE_ENUM(
     Recipe, {{Recipe::Module, "module"}, {Recipe::Venv, "venv"}, {Recipe::Conda, "conda"}, {Recipe::Uv, "uv"}})
@@ -67,6 +87,7 @@ struct Site
     QString partition;
     QString account;
     QString reservation;
+    QString reservationIfActive; ///< asked for only while Slurm says that it is
     QString constraint;
     QString capabilityTag;                     ///< the feature that means "this {capability} or newer"
     QString gpuRequest = "--gres=gpu:{count}"; ///< a directive
@@ -75,6 +96,8 @@ struct Site
     QStringList directives;
     SiteCards cards;
     slurm::Resources defaults{.gpus = 1, .cpus = 4, .memory = "16G", .time = "00:30:00"};
+
+    JobLimits limits;
 
     Recipe recipe = Recipe::Module;
     std::map<std::string, QStringList> tools; ///< by recipe, the shell lines that bring its tool
@@ -116,6 +139,7 @@ struct Site
         field("partition", self.partition);
         field("account", self.account);
         field("reservation", self.reservation);
+        field("reservation_if_active", self.reservationIfActive);
         field("constraint", self.constraint);
         field("capability_tag", self.capabilityTag);
         field("gpu_request", self.gpuRequest);
@@ -124,6 +148,7 @@ struct Site
         field("directives", self.directives);
         field("cards", self.cards);
         field("defaults", self.defaults);
+        field("limits", self.limits);
         field("recipe", self.recipe);
         field("tools", self.tools);
         field("setup", self.setup);

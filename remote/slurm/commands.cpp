@@ -77,6 +77,16 @@ QList<JobState> parseQueue(const QString &output)
     return jobs;
 }
 
+QString reservationCommand(const QString &name)
+{
+    return "scontrol --oneliner show " + shellQuote("ReservationName=" + name);
+}
+
+bool isReservationActive(const QString &output)
+{
+    return output.contains(" State=ACTIVE");
+}
+
 QString historyCommand(const std::optional<QString> &jobId)
 {
     return plainly

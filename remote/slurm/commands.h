@@ -29,4 +29,8 @@ QStringList parseLogs(const QString &output, const QString &jobId);
 
 QString cancelCommand(const QStringList &jobIds);
 
+QString reservationCommand(const QString &name);
+/// False too for one that Slurm has forgotten, as it does soon after the end.
+bool isReservationActive(const QString &output);
+
 } // namespace kindling::slurm

@@ -86,6 +86,7 @@ Result<> Connection::addHop(const Endpoint &endpoint, Prompter &user, const std:
             return interrupted();
     }
     KINDLING_TRY(verifyHost(m_hops->last(), endpoint, user, stop));
+    m_fingerprints << fingerprintOf(m_hops->last());
     return authenticate(m_hops->last(), endpoint, user, stop);
 }
 

@@ -40,6 +40,8 @@ public:
     bool isBroken() const { return m_broken; }
 
     std::chrono::seconds timeout() const { return m_destination.timeout; }
+    /// Of each host on the way, as they were verified.
+    QStringList fingerprints() const { return m_fingerprints; }
 
 private:
     struct Hops;
@@ -54,6 +56,7 @@ private:
     void keepAlive(const std::stop_token &stop);
 
     Endpoint m_destination;
+    QStringList m_fingerprints;
     std::mutex m_turn;
     std::unique_ptr<Hops> m_hops;
     std::atomic<bool> m_broken = false;

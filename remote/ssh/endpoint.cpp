@@ -1,13 +1,11 @@
 #include "remote/ssh/endpoint.h"
 
 #include "base/installation.h"
+#include "base/platform.h"
 #include "base/programs.h"
 
 #include <QDir>
 #include <QRegularExpression>
-
-#include <pwd.h>
-#include <unistd.h>
 
 namespace kindling::ssh {
 namespace {
@@ -16,12 +14,7 @@ constexpr qsizetype mostHops = 8;
 
 using Configuration = QMultiHash<QString, QString>;
 
-/// OpenSSH goes by the account's home, and all else by $HOME.
-QString accountHome()
-{
-    const passwd *account = ::getpwuid(::getuid());
-    return account ? QFile::decodeName(account->pw_dir) : QDir::homePath();
-}
+using platform::accountHome; // OpenSSH goes by that, and all else by $HOME
 
 Result<Configuration> configurationFor(const Address &address)
 {

@@ -1,12 +1,12 @@
 #include "remote/ssh/handshake.h"
 
 #include "base/files.h"
+#include "base/platform.h"
 
 #include <QDeadlineTimer>
 #include <QFileInfo>
+#include <QProcess>
 #include <QRegularExpression>
-
-#include <poll.h>
 
 namespace kindling::ssh {
 namespace {
@@ -34,25 +34,11 @@ bool configure(ssh_session session, const Endpoint &endpoint, int socket)
     return set(SSH_OPTIONS_PROCESS_CONFIG, &readConfigFiles) && setText(session, SSH_OPTIONS_HOST, endpoint.host)
            && set(SSH_OPTIONS_PORT, &endpoint.port) && setText(session, SSH_OPTIONS_USER, endpoint.user)
            && setPath(session, SSH_OPTIONS_KNOWNHOSTS, endpoint.knownHostsFiles.value(0))
-           && setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, endpoint.knownHostsFiles.value(1, "/dev/null"))
+           && setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, endpoint.knownHostsFiles.value(1, QProcess::nullDevice()))
            && setPath(session, SSH_OPTIONS_IDENTITY_AGENT, endpoint.agentSocket) && set(SSH_OPTIONS_NODELAY, &yes)
            && setText(session, SSH_OPTIONS_CIPHERS_C_S, ciphers) && setText(session, SSH_OPTIONS_CIPHERS_S_C, ciphers)
            && (socket < 0 ? setText(session, SSH_OPTIONS_PROXYCOMMAND, endpoint.proxyCommand)
                           : set(SSH_OPTIONS_FD, &socket));
-}
-
-QString fingerprintOf(ssh_session session)
-{
-    ssh_key key = nullptr;
-    ssh_get_server_publickey(session, &key);
-    const KeyHandle owner(key);
-    unsigned char *hash = nullptr;
-    std::size_t length = 0;
-    if (!key || ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &length) != SSH_OK)
-        return {};
-    const QByteArray digest = QByteArrayView(hash, static_cast<qsizetype>(length)).toByteArray();
-    ssh_clean_pubkey_hash(&hash);
-    return "SHA256:" + QString::fromLatin1(digest.toBase64(QByteArray::OmitTrailingEquals));
 }
 
 Result<> remember(ssh_session session, const QString &file)
@@ -85,8 +71,7 @@ Result<SessionHandle> connectTo(const Endpoint &endpoint, int socket, const std:
             return networkError(session, attempt);
         if (deadline.hasExpired())
             return fail(Error::Kind::Network, attempt + Tr::tr(": it does not answer."));
-        pollfd readable{.fd = ssh_get_fd(session), .events = POLLIN};
-        ::poll(&readable, 1, 5);
+        platform::waitUntilReadable(ssh_get_fd(session), std::chrono::milliseconds(5));
     }
     ssh_set_blocking(session, 1);
     return owner;
@@ -99,13 +84,27 @@ bool wasTurnedAway(const Error &error)
     return error.kind == Error::Kind::Network && error.message.contains(words);
 }
 
+QString fingerprintOf(ssh_session session)
+{
+    ssh_key key = nullptr;
+    ssh_get_server_publickey(session, &key);
+    const KeyHandle owner(key);
+    unsigned char *hash = nullptr;
+    std::size_t length = 0;
+    if (!key || ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &length) != SSH_OK)
+        return {};
+    const QByteArray digest = QByteArrayView(hash, static_cast<qsizetype>(length)).toByteArray();
+    ssh_clean_pubkey_hash(&hash);
+    return "SHA256:" + QString::fromLatin1(digest.toBase64(QByteArray::OmitTrailingEquals));
+}
+
 Result<> verifyHost(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop)
 {
     if (const int usualPort = 22; !endpoint.hostKeyAlias.isEmpty()) {
         setText(session, SSH_OPTIONS_HOST, endpoint.hostKeyAlias);
         ssh_options_set(session, SSH_OPTIONS_PORT, &usualPort);
     }
-    setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, "/dev/null");
+    setPath(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS, QProcess::nullDevice());
     QString contradicting;
     for (const QString &file : endpoint.knownHostsFiles) {
         setPath(session, SSH_OPTIONS_KNOWNHOSTS, file);

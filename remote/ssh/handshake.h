@@ -13,6 +13,9 @@ Result<SessionHandle> connectTo(const Endpoint &endpoint, int socket, const std:
 /// True for the way that a server turns people away when too many arrive at once.
 bool wasTurnedAway(const Error &error);
 
+/// Of the host's key, as ssh-keygen -l prints it.
+QString fingerprintOf(ssh_session session);
+
 Result<> verifyHost(ssh_session session, const Endpoint &endpoint, Prompter &user, const std::stop_token &stop);
 
 /// Each password or code is sent once. If it is refused, so is the login: sites lock accounts.

@@ -2,10 +2,12 @@
 
 #include "app/core/cards/cards.h"
 #include "base/installation.h"
+#include "base/platform.h"
 #include "base/qt_json.h"
 #include "base/settings.h"
 #include "base/suggestion.h"
 #include "base/units.h"
+#include "remote/practice/tools.h"
 #include "remote/sites/site.h"
 
 #include <QFile>
@@ -41,8 +43,11 @@ Result<Place> Place::parse(const QString &text, const QString &source)
 
 Place Place::chosenCluster()
 {
-    const QString chosen = settings::text("cluster");
-    return addedClusterIds().contains(chosen) ? Place{.kind = Kind::Cluster, .cluster = chosen} : practice();
+    const QStringList added = addedClusterIds();
+    if (const QString chosen = settings::text("cluster"); added.contains(chosen))
+        return {.kind = Kind::Cluster, .cluster = chosen};
+    return added.isEmpty() || practice::checkHost() ? practice()
+                                                    : Place{.kind = Kind::Cluster, .cluster = added.first()};
 }
 
 void Place::chooseCluster(const QString &name)
@@ -76,9 +81,7 @@ QString Place::label() const
 
 bool hasRealGpu()
 {
-    const bool hasDriver =
-        QFile::exists("/proc/driver/nvidia/version") || QFile::exists("/usr/lib/wsl/lib/libcuda.so.1");
-    return hasDriver && QFile::exists(installation::program("kindling-worker-cuda"));
+    return platform::hasNvidiaDriver() && QFile::exists(installation::program("kindling-worker-cuda"));
 }
 
 } // namespace kindling

@@ -22,6 +22,7 @@ struct Place
     static Place practice() { return {.kind = Kind::Cluster, .cluster = "practice"}; }
 
     /// Where the window's "Run on cluster" goes: the practice cluster, until the user chooses one of their own.
+    /// On a computer that cannot host it, the first of their own.
     static Place chosenCluster();
     static void chooseCluster(const QString &name);
 

@@ -14,6 +14,8 @@ namespace {
 
 constexpr QLatin1StringView practice("practice");
 
+} // namespace
+
 Result<Site> save(const Site &site)
 {
     // It is read back first, by the rules for a profile that a person wrote.
@@ -48,8 +50,6 @@ Result<> overrideLogin(SiteLogin &login, const SiteLogin &given)
     login.fingerprints << given.fingerprints;
     return {};
 }
-
-} // namespace
 
 Result<Site> add(const Addition &addition)
 {

@@ -17,6 +17,11 @@ struct Addition
 /// What the addition leaves empty comes from its site. Nothing is logged in to.
 Result<Site> add(const Addition &addition);
 
+/// Under its id, in place of any that has that.
+Result<Site> save(const Site &site);
+/// Checks what the user has given, and puts it in. What they have left empty stays as it is.
+Result<> overrideLogin(SiteLogin &login, const SiteLogin &given);
+
 /// Refuses while one of its runs has yet to be collected. Nothing on the cluster is touched.
 Result<> remove(const QString &name);
 

@@ -20,8 +20,7 @@ namespace {
 class ConnectionTest
 {
 public:
-    ConnectionTest(Workbench &workbench, QString name, std::function<void(const Checklist &)> changed,
-                   std::stop_token stop)
+    ConnectionTest(Workbench &workbench, QString name, ChecklistChanged changed, std::stop_token stop)
         : m_workbench(workbench), m_name(std::move(name)), m_changed(std::move(changed)), m_stop(std::move(stop))
     {}
 
@@ -49,6 +48,13 @@ public:
         return m_checks;
     }
 
+    Checklist runWithoutJob()
+    {
+        m_checks.removeLast();
+        m_correctsProfile = false;
+        return run();
+    }
+
 private:
     void show(const QString &detail)
     {
@@ -58,6 +64,8 @@ private:
 
     Result<> change(const std::function<void(Site &)> &edit)
     {
+        if (!m_correctsProfile)
+            return {};
         return clusterList::update(m_name, edit).transform([this](const Site &site) { m_site = site; });
     }
 
@@ -195,10 +203,11 @@ private:
 
     Workbench &m_workbench;
     QString m_name;
-    std::function<void(const Checklist &)> m_changed;
+    ChecklistChanged m_changed;
     std::stop_token m_stop;
     Checklist m_checks = connectionChecklist();
     Check *m_current = nullptr;
+    bool m_correctsProfile = true;
     Site m_site;
     std::shared_ptr<Cluster> m_cluster;
     Discovery m_found;
@@ -214,15 +223,16 @@ Checklist connectionChecklist()
             {"job", Tr::tr("Run a job on a GPU")}};
 }
 
-Checklist testConnection(Workbench &workbench, const QString &cluster,
-                         const std::function<void(const Checklist &)> &changed, const std::stop_token &stop)
+Checklist testConnection(Workbench &workbench, const QString &cluster, const ChecklistChanged &changed,
+                         const std::stop_token &stop)
 {
     return ConnectionTest(workbench, cluster, changed, stop).run();
 }
 
-bool allPassed(const Checklist &checks)
+Checklist testLogin(Workbench &workbench, const QString &cluster, const ChecklistChanged &changed,
+                    const std::stop_token &stop)
 {
-    return std::ranges::all_of(checks, [](const Check &check) { return check.state == Check::State::Passed; });
+    return ConnectionTest(workbench, cluster, changed, stop).runWithoutJob();
 }
 
 } // namespace kindling

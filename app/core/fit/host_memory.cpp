@@ -2,9 +2,7 @@
 
 #include "app/core/cards/cards.h"
 #include "app/core/fit/prediction.h"
-#include "base/files.h"
-
-#include <QRegularExpression>
+#include "base/platform.h"
 
 namespace kindling {
 namespace {
@@ -41,24 +39,10 @@ std::optional<double> roughBound(const Experiment &experiment)
 
 } // namespace
 
-std::optional<qint64> availableHostBytes()
-{
-    static const QRegularExpression available(R"(MemAvailable:\s*(\d+) kB)");
-    const auto match = available.match(QString::fromLatin1(readFile("/proc/meminfo").value_or("")));
-    if (!match.hasMatch())
-        return std::nullopt;
-    const qint64 bytes = match.captured(1).toLongLong() * kibibyte;
-    const qint64 containerLimit = readFile("/sys/fs/cgroup/memory.max").value_or("").trimmed().toLongLong();
-    return containerLimit > 0 ? std::min(bytes, containerLimit) : bytes;
-}
-
 bool isExhaustingRam(qint64 processId)
 {
-    if (availableHostBytes().value_or(gibibyte) > 400 * mebibyte)
-        return false;
-    static const QRegularExpression resident(R"(VmRSS:\s*(\d+) kB)");
-    const QByteArray status = readFile(QString("/proc/%1/status").arg(processId)).value_or("");
-    return resident.match(QString::fromLatin1(status)).captured(1).toLongLong() * kibibyte > gibibyte;
+    return platform::availableMemoryBytes().value_or(gibibyte) <= 400 * mebibyte
+           && platform::residentBytes(processId) > gibibyte;
 }
 
 Result<std::optional<qint64>> hostBytesBeyond(qint64 availableBytes, const Experiment &experiment,

@@ -8,9 +8,6 @@
 
 namespace kindling {
 
-/// What this process could take without pushing others out. Empty where the system does not say.
-std::optional<qint64> availableHostBytes();
-
 /// True if the RAM is nearly gone, and this process has much of it.
 bool isExhaustingRam(qint64 processId);
 

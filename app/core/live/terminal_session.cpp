@@ -2,8 +2,8 @@
 
 namespace kindling {
 
-TerminalSession::TerminalSession(const course::TerminalExercise &exercise, QObject *parent)
-    : QObject(parent), m_terminal(std::make_shared<Terminal>(exercise))
+TerminalSession::TerminalSession(std::shared_ptr<Terminal> terminal, QObject *parent)
+    : QObject(parent), m_terminal(std::move(terminal))
 {}
 
 TerminalSession::~TerminalSession()

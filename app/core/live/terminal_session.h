@@ -11,7 +11,7 @@ class TerminalSession final : public QObject
     Q_OBJECT
 
 public:
-    TerminalSession(const course::TerminalExercise &exercise, QObject *parent);
+    TerminalSession(std::shared_ptr<Terminal> terminal, QObject *parent);
     ~TerminalSession() override;
 
     void run(const QString &command);

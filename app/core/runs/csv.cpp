@@ -3,6 +3,8 @@
 #include "app/core/runs/event_reader.h"
 #include "app/core/runs/run_folder.h"
 
+#include <QRegularExpression>
+
 namespace kindling {
 namespace {
 
@@ -44,26 +46,45 @@ QString csvText(const QString &text)
     return '"' + QString(looksLikeFormula ? '\'' + text : text).replace('"', "\"\"") + '"';
 }
 
+QString csvName(const QString &name)
+{
+    static const QRegularExpression notText(
+        R"(\A(?:[.($]?\d.*|true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /-]?\d{1,4})\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    return csvText(name.contains(notText) ? '\'' + name : name);
+}
+
+QString csvNumber(std::optional<double> number)
+{
+    return number ? QString::number(*number, 'g', 15) : QString();
+}
+
+QByteArray csvFile(const QList<QStringList> &rows)
+{
+    QByteArray csv = "\xEF\xBB\xBF"; // without the mark, Excel takes it for Windows-1252
+    for (const QStringList &row : rows)
+        csv += row.join(',').toUtf8() + "\r\n";
+    return csv;
+}
+
 QByteArray stepsAsCsv(const QList<RunRecord> &runs)
 {
-    QString csv =
-        "run,title,on,step,loss,measured_seconds,estimated_seconds,peak_allocated_bytes,peak_reserved_bytes\r\n";
+    QList<QStringList> rows{
+        {"run,title,on,step,loss,measured_seconds,estimated_seconds,peak_allocated_bytes,peak_reserved_bytes"}};
     for (const RunRecord &run : runs) {
         for (const auto &[number, row] : rowsOf(run)) {
-            csv += QStringList{csvText(run.id),
-                               csvText(run.title),
-                               csvText(run.on),
-                               QString::number(number),
-                               cell(row.step.loss),
-                               cell(row.step.seconds),
-                               cell(row.step.estimatedSeconds),
-                               cell(row.allocated),
-                               cell(row.reserved)}
-                       .join(',')
-                   + "\r\n";
+            rows << QStringList{csvText(run.id),
+                                csvText(run.title),
+                                csvText(run.on),
+                                QString::number(number),
+                                cell(row.step.loss),
+                                cell(row.step.seconds),
+                                cell(row.step.estimatedSeconds),
+                                cell(row.allocated),
+                                cell(row.reserved)};
         }
     }
-    return "\xEF\xBB\xBF" + csv.toUtf8(); // without the mark, Excel takes it for Windows-1252
+    return csvFile(rows);
 }
 
 } // namespace kindling

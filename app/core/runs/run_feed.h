@@ -13,6 +13,7 @@ struct RunSnapshot
     RunCurves curves;
     QString logTail;
     bool isPrediction = false; ///< a dry run made for a preview, and not stored
+    bool isRecording = false;  ///< from a workshop's rehearsal, and not the user's own
 };
 
 /// Follows a run's folder, whoever drives it.

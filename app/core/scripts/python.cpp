@@ -50,7 +50,7 @@ Command scriptPython(const QStringList &arguments)
     environment.insert("PYTHONPATH", installation::pythonFile("site"));
     environment.insert("PYTHONUNBUFFERED", "1");
     environment.insert("PYTHONIOENCODING", "utf-8");
-    environment.insert("PATH", installation::runtime("bin") + ':' + environment.value("PATH"));
+    environment.insert("PATH", installation::runtime("bin") + QDir::listSeparator() + environment.value("PATH"));
     return command;
 }
 
@@ -66,7 +66,7 @@ Result<Command> scriptPythonOn(const Card &card, bool dry, const QString &folder
     environment.insert("KINDLING_VIRTUAL_GPU", settings);
     environment.insert("KINDLING_VIRTUAL_GPU_LIBRARY", installation::virtualGpuLibrary());
     environment.insert("KINDLING_PYTHON", command.program);
-    environment.insert("PATH", installation::pythonFile("bin") + ':' + environment.value("PATH"));
+    environment.insert("PATH", installation::pythonFile("bin") + QDir::listSeparator() + environment.value("PATH"));
     environment.insert("CUDA_VISIBLE_DEVICES", "0"); // as Slurm would
     return command;
 }

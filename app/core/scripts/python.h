@@ -12,7 +12,7 @@ Command scriptPython(const QStringList &arguments);
 /// The same with a virtual GPU, whose settings and traces are kept in `folder`.
 Result<Command> scriptPythonOn(const Card &card, bool dry, const QString &folder, const QStringList &arguments);
 
-/// The same with a real GPU, where `./dev cuda` has made that possible.
+/// The same with a real GPU, where CUDA's PyTorch has been added.
 Command scriptPythonWithCuda(const QStringList &arguments);
 
 struct Package

@@ -6,7 +6,6 @@
 #include "app/core/teaching/terminal.h"
 #include "app/core/work/workbench.h"
 #include "base/experiment_settings.h"
-#include "base/files.h"
 #include "base/suggestion.h"
 #include "lessons/course/markdown.h"
 
@@ -75,13 +74,9 @@ private:
         const ScriptExercise &exercise = *step.as<ScriptExercise>();
         const bool solved = variant.ofSolution && exercise.hasSolution;
         const QString folder = m_files.filePath(step.id + (solved ? QString("/solution") : QString("/starter")));
-        KINDLING_ASSIGN(const QString edited, layOutFiles(exercise, folder, m_site));
-        if (solved) {
-            KINDLING_ASSIGN(const QString solution, readText(exercise.solution));
-            KINDLING_TRY(writeFile(edited, withSiteFacts(solution, m_site).toUtf8()));
-        }
-        KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(folder + '/' + exercise.runs));
-        request.arguments = splitWords(variant.arguments.value_or(exercise.arguments));
+        KINDLING_ASSIGN(RunRequest request, scriptRequest(exercise, solved, folder, m_site));
+        if (variant.arguments)
+            request.arguments = splitWords(*variant.arguments);
         return request;
     }
 
@@ -165,12 +160,12 @@ private:
     {
         m_runner.emptyTheQueue();
         const auto tidy = qScopeGuard([this] { m_runner.emptyTheQueue(); });
-        Terminal terminal(exercise);
+        Terminal terminal(exercise, m_site);
         KINDLING_ASSIGN(Terminal::Outcome outcome, terminal.run("true", [](const QString &) {}, m_stop));
         if (outcome.verdict.passed)
             return wrong(Tr::tr("the goal is met before any command is typed."));
-        for (const QString &command : exercise.solution) {
-            KINDLING_ASSIGN(outcome, terminal.run(withSiteFacts(command, m_site), [](const QString &) {}, m_stop));
+        for (const QString &command : terminal.task().solution) {
+            KINDLING_ASSIGN(outcome, terminal.run(command, [](const QString &) {}, m_stop));
         }
         if (!outcome.verdict.passed)
             return wrong(Tr::tr("the solution does not meet the goal. %1 It last printed: %2")

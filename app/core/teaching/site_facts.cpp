@@ -1,6 +1,8 @@
 #include "app/core/teaching/site_facts.h"
 
 #include "app/core/cards/place.h"
+#include "base/programs.h"
+#include "remote/practice/tools.h"
 #include "remote/sites/job_script.h"
 
 namespace kindling {
@@ -27,13 +29,16 @@ QString withSiteFacts(QString text, const Site &site)
         return text;
     const QStringList directives = standingDirectives(site, true)
                                    + directivesFor(site, {.cpus = site.defaults.cpus, .memory = site.defaults.memory});
-    const QMap<QString, QString> facts{{"name", site.name},
-                                       {"login", loginCommand(site)},
-                                       {"partition", site.partition},
-                                       {"gpu_request", site.gpuDirective({.card = site.defaults.card, .gpus = 1})},
-                                       {"directives", "#SBATCH " + directives.join("\n#SBATCH ")},
-                                       {"setup", site.setup.join('\n')},
-                                       {"python", (site.launcher + ' ' + site.python).trimmed()}};
+    const QString gpuRequest = site.gpuDirective({.card = site.defaults.card, .gpus = 1});
+    const QMap<QString, QString> facts{
+        {"name", site.name},
+        {"login", loginCommand(site)},
+        {"partition", site.partition},
+        {"gpu_request", gpuRequest},
+        {"directives", "#SBATCH " + directives.join("\n#SBATCH ")},
+        {"options", shellQuoteEach(splitWords(directives.join(' ') + ' ' + gpuRequest)).join(' ')},
+        {"setup", site.setup.join('\n')},
+        {"python", (site.launcher + ' ' + site.python).trimmed()}};
     for (const auto &[name, fact] : facts.asKeyValueRange())
         text.replace("{{site." + name + "}}", fact);
     return text;
@@ -41,7 +46,8 @@ QString withSiteFacts(QString text, const Site &site)
 
 Site siteFor(const course::Step &step)
 {
-    const Place place = step.as<course::TerminalExercise>() ? Place::practice() : Place::chosenCluster();
+    const Place place =
+        step.as<course::TerminalExercise>() && practice::checkHost() ? Place::practice() : Place::chosenCluster();
     return findSite(place.cluster)
         .or_else([](const Error &) { return findSite(Place::practice().cluster); })
         .value_or(Site());

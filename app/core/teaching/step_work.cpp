@@ -42,6 +42,19 @@ Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QStrin
     return edited;
 }
 
+Result<RunRequest> scriptRequest(const course::ScriptExercise &exercise, bool solved, const QString &folder,
+                                 const Site &site)
+{
+    KINDLING_ASSIGN(const QString edited, layOutFiles(exercise, folder, site));
+    if (solved && exercise.hasSolution) {
+        KINDLING_ASSIGN(const QString solution, readText(exercise.solution));
+        KINDLING_TRY(writeFile(edited, withSiteFacts(solution, site).toUtf8()));
+    }
+    KINDLING_ASSIGN(RunRequest request, RunRequest::fromFile(folder + '/' + exercise.runs));
+    request.arguments = splitWords(exercise.arguments);
+    return request;
+}
+
 void adaptToCluster(RunRequest &request, const course::Step &step, const Site &site,
                     const std::optional<Card> &laptopCard)
 {

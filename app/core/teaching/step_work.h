@@ -10,6 +10,10 @@ namespace kindling {
 /// is never written over.
 Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site);
 
+/// Lays the files out, with the solution in place of the starter if `solved`. The request has no place yet.
+Result<RunRequest> scriptRequest(const course::ScriptExercise &exercise, bool solved, const QString &folder,
+                                 const Site &site);
+
 /// `request` has its place and its card. It gets what the step asks of a job and, for real GPUs, its full size.
 void adaptToCluster(RunRequest &request, const course::Step &step, const Site &site,
                     const std::optional<Card> &laptopCard);

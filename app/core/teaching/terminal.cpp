@@ -1,6 +1,5 @@
 #include "app/core/teaching/terminal.h"
 
-#include "app/core/cards/place.h"
 #include "app/core/teaching/site_facts.h"
 
 #include <QUuid>
@@ -12,6 +11,17 @@ constexpr int patience = 120; // an hour
 constexpr int mostPrintedBytes = 200'000;
 
 } // namespace
+
+Terminal::Terminal(const course::TerminalExercise &exercise, Site site, std::shared_ptr<ssh::Prompter> user)
+    : m_task(exercise.onSite && !site.isPractice() ? *exercise.onSite : exercise),
+      m_site(std::move(site)),
+      m_user(std::move(user))
+{
+    for (QString *text : {&m_task.prepare, &m_task.inspect, &m_task.note})
+        *text = withSiteFacts(*text, m_site);
+    for (QString &command : m_task.solution)
+        command = withSiteFacts(command, m_site);
+}
 
 Terminal::~Terminal()
 {
@@ -29,28 +39,26 @@ Result<Terminal::Outcome> Terminal::run(const QString &command, const Announce &
         KINDLING_TRY(begin(announce, stop));
     KINDLING_ASSIGN(const QString printed, execute(command, stop));
     m_allPrinted += printed;
-    if (m_exercise.inspect.isEmpty())
-        return Outcome{printed, m_exercise.goal.judge({.log = m_allPrinted})};
-    KINDLING_ASSIGN(const ssh::Reply seen,
-                    m_cluster->connection->run(m_exercise.inspect, {.stop = stop, .patience = 4}));
-    return Outcome{printed, m_exercise.goal.judge({.log = seen.text()})};
+    if (m_task.inspect.isEmpty())
+        return Outcome{printed, m_task.goal.judge({.log = m_allPrinted})};
+    KINDLING_ASSIGN(const ssh::Reply seen, m_cluster->connection->run(m_task.inspect, {.stop = stop, .patience = 4}));
+    return Outcome{printed, m_task.goal.judge({.log = seen.text()})};
 }
 
 Result<> Terminal::begin(const Announce &announce, const std::stop_token &stop)
 {
-    KINDLING_ASSIGN(const Site site, findSite(Place::practice().cluster));
-    KINDLING_ASSIGN(m_cluster, m_clusters.open(site, announce, stop));
+    KINDLING_ASSIGN(m_cluster, m_clusters.open(m_site, announce, stop));
     m_state = "~/.terminal-" + QUuid::createUuid().toString(QUuid::Id128);
-    m_exercise.inspect = withSiteFacts(m_exercise.inspect, site);
     const QStringList before = jobs();
-    const Result<QString> prepared = execute(withSiteFacts(m_exercise.prepare, site), {});
+    const Result<QString> prepared = execute(m_task.prepare, {});
     // Slurm looks at new jobs within a second or two, and until then none of them has started.
     const auto isSettled = [&] {
         return !m_cluster->scheduler->ask("squeue --noheader --states=PENDING --format=%r", "%1", stop)
                     .value_or("")
                     .contains("None");
     };
-    waitUntil(isSettled, std::chrono::seconds(5), stop);
+    if (m_site.isPractice()) // a site would not want to be asked so often
+        waitUntil(isSettled, std::chrono::seconds(5), stop);
     m_preparedJobs = jobs();
     m_preparedJobs.removeIf([&](const QString &id) { return before.contains(id); });
     return prepared.transform([](const QString &) {});
@@ -74,7 +82,7 @@ set -a; eval "$0")";
 
 QStringList Terminal::jobs() const
 {
-    return m_cluster->scheduler->ask("squeue --noheader --format=%F", "%1", {})
+    return m_cluster->scheduler->ask("squeue --noheader --user=$UID --format=%F", "%1", {})
         .value_or("")
         .split('\n', Qt::SkipEmptyParts);
 }

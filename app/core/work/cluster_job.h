@@ -32,6 +32,10 @@ struct ClusterJob
 Result<std::optional<FinishedEvent>> holdBackIfDoomed(Recorder &recorder, const Site &site,
                                                       const std::stop_token &stop);
 
+/// Waits until the site's limits allow one more job, or the run is cancelled. While the lock is held, no other run can
+/// take the place; there is none where there is no limit.
+Result<std::optional<FileLock>> waitForTurn(const ClusterJob &job);
+
 /// Sees to it that there is exactly one job. Otherwise it says how the run ends: refused, or cancelled.
 Result<std::optional<FinishedEvent>> ensureSubmitted(const ClusterJob &job);
 

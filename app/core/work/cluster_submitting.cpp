@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "remote/jobs/submission.h"
 #include "remote/jobs/traces.h"
+#include "remote/slurm/commands.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -71,11 +72,12 @@ public:
                 return FinishedEvent{.status = Status::Failed,
                                      .message = Tr::tr("Slurm refused the job: %1").arg(receipt.errors).toStdString()};
             abandonToken();
-            if (m_job.folder().isCancelRequested())
-                return FinishedEvent{.status = Status::Cancelled, .cause = "cancelled"};
-            if (tried)
+            if (tried && !m_job.folder().isCancelRequested())
                 return fail(Error::Kind::Scheduler,
                             Tr::tr("Slurm did not take the job: %1").arg(receipt.errors.simplified()));
+            KINDLING_ASSIGN(const std::optional<FileLock> turn, waitForTurn(m_job));
+            if (m_job.folder().isCancelRequested())
+                return FinishedEvent{.status = Status::Cancelled, .cause = "cancelled"};
             KINDLING_ASSIGN(receipt, attempt());
         }
     }
@@ -119,7 +121,8 @@ private:
     Result<Receipt> attempt()
     {
         KINDLING_ASSIGN(const QByteArray source, readSource());
-        KINDLING_ASSIGN(const JobPlan plan, JobPlan::make(m_record, m_job.site, source));
+        KINDLING_ASSIGN(const Site site, siteAsOfNow());
+        KINDLING_ASSIGN(const JobPlan plan, JobPlan::make(m_record, site, source));
         KINDLING_TRY(m_job.recorder.update(Status::Queued, plan.describeSize()));
         KINDLING_TRY(writeFile(m_job.folder().file(m_record.isBatchScript ? QFileInfo(plan.batchScriptName).fileName()
                                                                           : QString("job.sh")),
@@ -138,6 +141,25 @@ private:
             && receipt.error().kind != Error::Kind::Interrupted)
             abandonToken(); // it did not get as far as sbatch
         return receipt;
+    }
+
+    /// Slurm refuses a job for a reservation that has ended, and holds one for a reservation yet to begin.
+    Result<Site> siteAsOfNow() const
+    {
+        Site site = m_job.site;
+        if (site.reservationIfActive.isEmpty())
+            return site;
+        KINDLING_ASSIGN(const ssh::Reply reply,
+                        m_job.connection().run(slurm::reservationCommand(site.reservationIfActive),
+                                               {.stop = m_job.stop, .patience = 4}));
+        if (slurm::isReservationActive(reply.text()))
+            site.reservation = site.reservationIfActive;
+        else
+            KINDLING_TRY(m_job.folder().append(
+                NoteEvent{Tr::tr("The reservation %1 is not active, so the job takes the ordinary queue.")
+                              .arg(site.reservationIfActive)
+                              .toStdString()}));
+        return site;
     }
 
     Result<QByteArray> readSource() const
@@ -161,6 +183,8 @@ private:
         if (!m_record.experiment || !m_record.experiment->needsDataFiles())
             return {};
         KINDLING_ASSIGN(const DataSet set, findDataSet(qt(nameOf(m_record.experiment->data))));
+        if (!set.isPresent()) // then the site has a folder of them
+            return {};
         return sendDataSet(m_job.connection(), m_job.site, set,
                            m_job.progress(Status::Queued, Tr::tr("Sending %1").arg(set.name)), m_job.stop);
     }

@@ -4,7 +4,6 @@
 #include "base/installation.h"
 
 namespace kindling {
-namespace {
 
 Result<ssh::Route> routeTo(const Site &site)
 {
@@ -22,8 +21,6 @@ Result<ssh::Route> routeTo(const Site &site)
     }
     return route;
 }
-
-} // namespace
 
 Result<std::shared_ptr<Cluster>> Clusters::open(const Site &site, const Announce &announce, const std::stop_token &stop)
 {

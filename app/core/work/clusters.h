@@ -8,6 +8,9 @@ namespace kindling {
 
 using Announce = std::function<void(const QString &)>;
 
+/// The hosts that a login goes through, as the user's ~/.ssh/config has them.
+Result<ssh::Route> routeTo(const Site &site);
+
 /// A login to a cluster.
 struct Cluster
 {

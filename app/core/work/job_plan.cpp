@@ -105,9 +105,15 @@ private:
         if (!m_site.reservation.isEmpty())
             before << "--reservation=" + slurm::directiveQuote(m_site.reservation);
         QStringList after = m_record.isBatchScript ? directivesFor(m_site, m_asked) : QStringList();
+        QString time = m_record.isBatchScript ? m_asked.time.value_or("") : QString();
+        if (time.isEmpty())
+            time = script.find("time").value_or(slurm::Directive()).value;
+        if (!m_site.limits.allowsTime(time)) {
+            time = m_site.limits.time.value_or("");
+            after << "--time=" + time;
+        }
         if (m_asked.maxJobs > 1) {
-            const QStringList wanted =
-                continuationDirectives(m_asked.time.value_or(script.find("time").value_or(slurm::Directive()).value));
+            const QStringList wanted = continuationDirectives(time);
             (script.find("signal").value_or(slurm::Directive()).value.startsWith("B:") ? before : after) << wanted;
         }
 

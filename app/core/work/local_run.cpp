@@ -5,15 +5,13 @@
 #include "app/core/scripts/python.h"
 #include "base/files.h"
 #include "base/installation.h"
+#include "base/platform.h"
 #include "base/programs.h"
 #include "base/units.h"
 #include "protocol/work_order.h"
 
 #include <QDeadlineTimer>
 #include <QFileInfo>
-
-#include <csignal>
-#include <cstring>
 
 namespace kindling {
 namespace {
@@ -65,11 +63,10 @@ FinishedEvent explainExit(const QProcess &process, const RunFolder &folder)
     if (process.exitStatus() == QProcess::NormalExit) {
         message = Tr::tr("The worker ended with exit status %1. %2")
                       .arg(QString::number(code), readLogTail(folder.logFile(), 2000).trimmed().section('\n', -1));
-    } else if (code == SIGKILL) {
-        message = Tr::tr("The worker was killed (signal 9), by someone or by the system for want of RAM.");
+    } else if (const std::optional<QString> crash = platform::nameOfCrash(code)) {
+        message = Tr::tr("The worker crashed (%1).").arg(*crash);
     } else {
-        message =
-            Tr::tr("The worker crashed (signal %1: %2).").arg(code).arg(QString::fromLocal8Bit(::strsignal(code)));
+        message = Tr::tr("The worker was killed (signal 9), by someone or by the system for want of RAM.");
     }
     return {.status = Status::Failed, .message = message.trimmed().toStdString()};
 }
@@ -129,7 +126,7 @@ Result<RunRecord> driveLocalRun(Recorder &recorder, const Place &place, const st
 std::optional<FinishedEvent> refuseIfTooLarge(const RunRecord &record, const std::optional<Card> &card,
                                               const std::stop_token &stop)
 {
-    const auto available = availableHostBytes();
+    const auto available = platform::availableMemoryBytes();
     if (record.dry || !record.preflight || !record.experiment || !available)
         return std::nullopt;
     // If the sizing itself fails, the run goes ahead and shows what is wrong.

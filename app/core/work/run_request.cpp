@@ -110,7 +110,8 @@ Result<> RunRequest::check() const
     if (!arguments.isEmpty())
         return refuse(Tr::tr("An experiment takes no arguments after --."),
                       Tr::tr("Change a knob with --set KEY=VALUE."));
-    return dry && !onCluster ? Result<>() : checkDataIsPresent(*experiment);
+    const bool needsNoCopy = onCluster ? !site.dataFolder.isEmpty() : dry;
+    return needsNoCopy ? Result<>() : checkDataIsPresent(*experiment);
 }
 
 Result<> checkDataIsPresent(const Experiment &experiment)

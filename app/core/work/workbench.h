@@ -18,6 +18,7 @@ public:
     {}
 
     Clusters &clusters() { return m_clusters; }
+    std::shared_ptr<ssh::Prompter> user() const { return m_user; }
 
     /// Makes a queued run of the request.
     static Result<ClaimedRun> prepare(const RunRequest &request);

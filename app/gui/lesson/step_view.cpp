@@ -74,8 +74,8 @@ StepView::~StepView()
 
 ExerciseView *StepView::makeExercise()
 {
-    if (const auto *terminal = m_open.step.as<course::TerminalExercise>())
-        return new TerminalView(*terminal);
+    if (m_open.step.as<course::TerminalExercise>())
+        return new TerminalView(m_open);
     if (m_open.step.as<course::LogExercise>())
         return new LogExerciseView(m_open);
     if (!m_open.step.runExercise())

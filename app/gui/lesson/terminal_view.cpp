@@ -1,7 +1,10 @@
 #include "app/gui/lesson/terminal_view.h"
 
+#include "app/core/teaching/site_facts.h"
+#include "app/gui/controls/banner.h"
 #include "app/gui/controls/code_view.h"
 #include "app/gui/controls/widgets.h"
+#include "remote/practice/tools.h"
 
 #include <QKeyEvent>
 
@@ -12,12 +15,22 @@ constexpr qsizetype shownCharacters = 200'000;
 
 } // namespace
 
-TerminalView::TerminalView(const course::TerminalExercise &exercise)
-    : m_session(new TerminalSession(exercise, this)),
-      m_screen(new CodeView(CodeView::Content::Log)),
+TerminalView::TerminalView(const OpenStep &open)
+    : m_screen(new CodeView(CodeView::Content::Log)),
       m_line(makeField("command", tr("Type a command, and press Enter"))),
       m_enter(makeButton(tr("Run"), "enterCommand"))
 {
+    const Site site = siteFor(open.step);
+    const auto terminal =
+        std::make_shared<Terminal>(*open.step.as<course::TerminalExercise>(), site, open.runs.workbench()->user());
+    m_session = new TerminalSession(terminal, this);
+    auto *note = new Banner("terminalNote");
+    if (const Result<> hosted = practice::checkHost(); !hosted)
+        note->say(Banner::Tone::Caution, site.isPractice() ? hosted.error().text()
+                                                           : hosted.error().message + ' '
+                                                                 + tr("These commands run on the real cluster.") + '\n'
+                                                                 + terminal->task().note);
+
     setRole(this, "results");
     setRole(m_line, "code");
     setFocusProxy(m_line);
@@ -27,13 +40,15 @@ TerminalView::TerminalView(const course::TerminalExercise &exercise)
     m_screen->setLineWrapMode(QPlainTextEdit::NoWrap); // Slurm prints tables
     m_screen->setPlaceholderText(
         tr("What a command prints appears here when it ends. For an editor, or anything else that "
-           "asks you questions, run kindling practice shell in a real terminal."));
+           "asks you questions, run %1 in a real terminal.")
+            .arg(withSiteFacts("{{site.login}}", site)));
     QBoxLayout *row = makeRow(nullptr);
     row->addWidget(makeLabel("$"));
     row->addWidget(m_line, 1);
     row->addWidget(m_enter);
     QBoxLayout *column = makeColumn(this, {20, 14, 20, 14});
-    column->addWidget(makeLabel(tr("The practice cluster's login node"), "heading"));
+    column->addWidget(makeLabel(tr("The login node of %1").arg(site.name), "heading"));
+    column->addWidget(note);
     column->addWidget(m_screen, 1);
     column->addLayout(row);
 

@@ -16,7 +16,7 @@ class TerminalView final : public ExerciseView
     Q_OBJECT
 
 public:
-    explicit TerminalView(const course::TerminalExercise &exercise);
+    explicit TerminalView(const OpenStep &open);
 
     void setDone(bool done) override;
 
@@ -27,7 +27,7 @@ private:
     void enter();
     void print(const QString &text);
 
-    TerminalSession *m_session;
+    TerminalSession *m_session = nullptr;
     CodeView *m_screen;
     QLineEdit *m_line;
     QPushButton *m_enter;

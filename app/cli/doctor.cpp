@@ -1,0 +1,34 @@
+#include "app/core/doctor/doctor.h"
+
+#include "app/cli/checklist.h"
+#include "app/cli/command.h"
+#include "app/cli/terminal_prompter.h"
+#include "app/core/clusters/cluster_list.h"
+
+namespace kindling::cli {
+namespace {
+
+Result<Exit> run(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Site site,
+                    invocation.has("--cluster") ? clusterList::find(invocation.value("--cluster")) : Site());
+    Workbench workbench(terminalPrompter());
+    const Checklist checks = examine(workbench, site.id, printingChecks(invocation.output), invocation.interrupt);
+    invocation.output.result({{"passed", !anyFailed(checks)}, {"checks", checks}},
+                             anyFailed(checks) ? Tr::tr("Mend what has failed, and run this again.")
+                                               : Tr::tr("Kindling is ready."));
+    return anyFailed(checks) ? Exit::Failure : Exit::Success;
+}
+
+} // namespace
+
+Subcommand doctorCommand()
+{
+    return {
+        "doctor",
+        Tr::tr("Check this installation and your login, and say what to mend"),
+        {{"--cluster", Argument::Use::Optional, "NAME", Tr::tr("The one to log in to. By default your workshop's")}},
+        run};
+}
+
+} // namespace kindling::cli

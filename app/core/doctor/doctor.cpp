@@ -1,0 +1,191 @@
+#include "app/core/doctor/doctor.h"
+
+#include "app/core/cards/cards.h"
+#include "app/core/clusters/connection_test.h"
+#include "app/core/fit/prediction.h"
+#include "app/core/scripts/python.h"
+#include "app/core/workshop/membership.h"
+#include "base/experiment_settings.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/platform.h"
+#include "base/units.h"
+#include "remote/jobs/shared_folders.h"
+#include "remote/practice/tools.h"
+
+#include <QStorageInfo>
+#include <QTemporaryDir>
+
+namespace kindling {
+namespace {
+
+using namespace std::chrono_literals;
+using State = Check::State;
+
+/// What a check came to.
+struct Finding
+{
+    QString detail;
+    State state = State::Passed;
+    QString fix;
+};
+
+Result<Finding> checkFiles(const std::stop_token & /*stop*/)
+{
+    KINDLING_ASSIGN(const std::vector<Card> cards, allCards());
+    KINDLING_ASSIGN(const course::Course course, course::Course::load(installation::builtInCourse()));
+    if (!course.mistakes().isEmpty())
+        return std::unexpected(course.mistakes().first());
+    return Finding{Tr::tr("Kindling %1 on %2, with %3 lessons and %4 cards.")
+                       .arg(KINDLING_VERSION, QSysInfo::prettyProductName())
+                       .arg(course.episodes.size())
+                       .arg(cards.size())};
+}
+
+Result<Finding> checkHome(const std::stop_token & /*stop*/)
+{
+    const QString probe = installation::home(".probe");
+    if (const Result<> written = writeFile(probe, "x"); !written)
+        return Finding{written.error().message, State::Failed,
+                       Tr::tr("Make it writable, or set KINDLING_HOME to another folder.")};
+    QFile::remove(probe);
+    const qint64 freeBytes = QStorageInfo(installation::home()).bytesAvailable();
+    const QString detail = Tr::tr("%1, on a disk with %2 free.").arg(installation::home(), formatBytes(freeBytes));
+    if (freeBytes >= 0 && freeBytes < gibibyte)
+        return Finding{detail, State::Failed, Tr::tr("Free at least 1 GiB there, for runs and their checkpoints.")};
+    if (const Result<course::Course> course = currentCourse(); !course)
+        return Finding{course.error().text(), State::Failed, Tr::tr("Open the course, or the workshop file, again.")};
+    return Finding{detail};
+}
+
+Result<Finding> checkWorker(const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const Card card, findCard("toy", {}));
+    KINDLING_ASSIGN(const Experiment experiment, experimentFrom({{"model", "mlp"}}));
+    KINDLING_ASSIGN(const RunSnapshot dry, predict(experiment, card, stop));
+    return Finding{Tr::tr("A small model takes %1 of a virtual GPU.")
+                       .arg(formatBytes(dry.record.run.peakAllocatedBytes.value_or(0)))};
+}
+
+Result<Finding> checkPython(const std::stop_token &stop)
+{
+    const QTemporaryDir folder;
+    const QString code = "import torch, torchvision; x = torch.ones(8, 8, device='cuda'); assert (x @ x).sum() == 512; "
+                         "print(torch.__version__)";
+    KINDLING_ASSIGN(const Card card, findCard("toy", {}));
+    KINDLING_ASSIGN(Command command, scriptPythonOn(card, false, folder.path(), {"-c", code}));
+    command.workingFolder = folder.path();
+    const Result<QByteArray> version = runProgram(command, 5min, stop);
+    if (!version && !packages::list().isEmpty())
+        return fail(version.error().kind, version.error().message,
+                    Tr::tr("A package that you added may be in the way: `kindling packages list` shows them."));
+    return version.transform([](const QByteArray &printed) {
+        return Finding{
+            Tr::tr("PyTorch %1 multiplied two matrices on a virtual GPU.").arg(QString::fromUtf8(printed).trimmed())};
+    });
+}
+
+Result<Finding> checkWindow(const std::stop_token &stop)
+{
+    Command command{installation::program("kindling-window"), {"--version"}};
+    if (!platform::hasDisplay())
+        command.environment.insert("QT_QPA_PLATFORM", "offscreen");
+    if (const auto started = runProgram(command, 1min, stop); !started)
+        return fail(started.error().kind, started.error().message,
+                    Tr::tr("If it names the display, run this from your desktop. Otherwise install Kindling again."));
+    if (!platform::hasDisplay())
+        return Finding{Tr::tr("Its libraries load, but there is no display here."), State::Skipped,
+                       Tr::tr("Run this from your desktop. In WSL2, `wsl --update` brings one.")};
+    return Finding{Tr::tr("It can use the display.")};
+}
+
+Result<Finding> checkPractice(const std::stop_token &stop)
+{
+    if (const Result<> hosted = practice::checkHost(); !hosted)
+        return Finding{hosted.error().message, State::Skipped, hosted.error().nextStep};
+    Clusters clusters(ssh::Prompter::nobody());
+    KINDLING_ASSIGN(const Site site, findSite(Place::practice().cluster));
+    KINDLING_ASSIGN(const auto cluster, clusters.open(site, [](const QString &) {}, stop));
+    KINDLING_ASSIGN(const QString version,
+                    cluster->scheduler->ask("module load pytorch && sinfo --version", "%1", stop));
+    return Finding{Tr::tr("Slurm %1 runs jobs on this computer.").arg(version.trimmed().section(' ', -1))};
+}
+
+Result<Finding> checkGpu(const std::stop_token &stop)
+{
+    if (!platform::hasNvidiaDriver())
+        return Finding{Tr::tr("This computer has no NVIDIA GPU, and the course needs none."), State::Skipped};
+    if (!hasRealGpu())
+        return Finding{Tr::tr("This computer has an NVIDIA driver, which Kindling does not use yet."), State::Skipped,
+                       Tr::tr("If you want it to, run `kindling cuda`.")};
+    KINDLING_ASSIGN(
+        const QByteArray name,
+        runProgram(scriptPythonWithCuda({"-c", "import torch; print(torch.cuda.get_device_name())"}), 5min, stop)
+            .transform_error([](Error error) {
+                error.nextStep = Tr::tr("See that `nvidia-smi` works, and run `kindling cuda` again.");
+                return error;
+            }));
+    return Finding{QString::fromUtf8(name).trimmed() + '.'};
+}
+
+void record(Check &check, const Result<Finding> &result)
+{
+    const Finding finding =
+        result ? *result
+               : Finding{result.error().message, State::Failed,
+                         result.error().nextStep.isEmpty() ? Tr::tr("Install Kindling again. Your work is kept.")
+                                                           : result.error().nextStep};
+    std::tie(check.detail, check.state, check.fix) = std::tie(finding.detail, finding.state, finding.fix);
+}
+
+Checklist examineLogin(Workbench &workbench, const QString &name, const ChecklistChanged &changed,
+                       const std::stop_token &stop)
+{
+    Checklist checks = testLogin(workbench, name, changed, stop);
+    const Membership membership = Membership::load().value_or(std::nullopt).value_or(Membership());
+    if (membership.cluster != name)
+        return checks;
+    for (Check &check : checks) {
+        if (check.state == State::Failed && check.id != "login") // the profile is not the student's to mend
+            check.fix = Tr::tr("Tell your instructor.");
+    }
+    if (const auto cluster = workbench.clusters().current(name); cluster && !membership.handIns.isEmpty()) {
+        record(checks.emplace_back(Check{"hand-ins", Tr::tr("Reach the hand-ins")}),
+               sharedFolders::checkDropFolder(*cluster->connection, membership.handIns, stop).transform([&] {
+                   return Finding{membership.handIns};
+               }));
+    }
+    return checks;
+}
+
+} // namespace
+
+Checklist examine(Workbench &workbench, const QString &cluster, const ChecklistChanged &changed,
+                  const std::stop_token &stop)
+{
+    using Examination = Result<Finding> (*)(const std::stop_token &);
+    const QList<std::pair<Check, Examination>> parts{{{"files", Tr::tr("Kindling's files")}, checkFiles},
+                                                     {{"home", Tr::tr("Your folder")}, checkHome},
+                                                     {{"worker", Tr::tr("Experiments")}, checkWorker},
+                                                     {{"python", Tr::tr("Python")}, checkPython},
+                                                     {{"window", Tr::tr("The window")}, checkWindow},
+                                                     {{"practice", Tr::tr("The practice cluster")}, checkPractice},
+                                                     {{"cuda", Tr::tr("A real GPU")}, checkGpu}};
+    Checklist checks;
+    for (const auto &[check, examination] : parts) {
+        checks.emplace_back(check).state = State::Running;
+        changed(checks);
+        record(checks.last(), stop.stop_requested() ? Finding{Tr::tr("The check was interrupted."), State::Failed}
+                                                    : examination(stop));
+    }
+    const QString name = cluster.isEmpty() ? Place::chosenCluster().cluster : cluster;
+    if (name == Place::practice().cluster)
+        checks << Check{"login", Tr::tr("Log in"), State::Skipped,
+                        Tr::tr("You have chosen no cluster, and joined no workshop that has one.")};
+    else
+        checks += examineLogin(workbench, name, [&](const Checklist &more) { changed(checks + more); }, stop);
+    changed(checks);
+    return checks;
+}
+
+} // namespace kindling

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/qt_json.h"
+#include "base/yaml_node.h"
+
+namespace kindling {
+
+/// Bytes that travel in a YAML file: compressed, as one line of base64.
+struct Packed
+{
+    QString text;
+
+    static Packed from(const QByteArray &bytes);
+    /// Nothing if it is damaged, or would be unreasonably large.
+    std::optional<QByteArray> bytes() const;
+
+    Result<> readYaml(const YamlNode &node);
+    friend void to_json(Json &json, const Packed &packed)
+    {
+        json = packed.text;
+    } // NOLINT(*-naming): the library's name
+};
+
+/// A file of a course that travels inside a workshop file.
+struct CarriedFile
+{
+    QString path; ///< within the course's folder
+    Packed data;
+
+    Result<> readYaml(const YamlNode &node);
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("path", self.path);
+        field("data", self.data);
+    }
+};
+
+/// All but hidden files, links, and what Python and the Workbench generate.
+Result<QList<CarriedFile>> packCourse(const QString &folder);
+/// Returns a folder in the user's home that is named by the content, so a course that is open never changes.
+Result<QString> unpackCourse(const QList<CarriedFile> &files);
+
+} // namespace kindling

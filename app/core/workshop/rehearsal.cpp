@@ -1,0 +1,189 @@
+#include "app/core/workshop/rehearsal.h"
+
+#include "app/core/runs/run_store.h"
+#include "app/core/runs/summary.h"
+#include "app/core/teaching/step_work.h"
+#include "app/core/work/job_plan.h"
+#include "app/core/workshop/making.h"
+#include "app/core/workshop/membership.h"
+#include "base/experiment_settings.h"
+#include "base/installation.h"
+
+#include <QDir>
+
+#include <future>
+
+namespace kindling {
+namespace {
+
+using namespace course;
+using State = Rehearsal::State;
+
+/// It can be done only there, or has a size that is meant for a real GPU.
+bool isForCluster(const Step &step)
+{
+    const auto *experiment = step.as<ExperimentExercise>();
+    const auto *script = step.as<ScriptExercise>();
+    return (experiment && (experiment->goal.needsCluster() || !experiment->fullSize.isEmpty()))
+           || (script
+               && (script->goal.needsCluster() || script->fullSize
+                   || kindOfFile(script->file) == FileKind::BatchScript));
+}
+
+Result<RunRequest> solutionOf(const Step &step, const Site &site)
+{
+    RunRequest request;
+    if (const auto *script = step.as<ScriptExercise>()) {
+        const QString folder = installation::home("workshops/.rehearsal/" + site.id + '/' + step.id);
+        QDir(folder).removeRecursively();
+        KINDLING_ASSIGN(request, scriptRequest(*script, /*solved=*/true, folder, site));
+    } else {
+        KINDLING_ASSIGN(request.experiment, experimentFrom(step.as<ExperimentExercise>()->solution));
+    }
+    KINDLING_ASSIGN(const Place here, Place::parse(step.runExercise()->places.first(), "on"));
+    request.title = Tr::tr("Rehearsal: %1").arg(step.title);
+    request.place = {.kind = Place::Kind::Cluster, .cluster = site.id};
+    request.dry = step.runExercise()->dry && site.virtualGpus;
+    if (here.card && !request.isBatchScript && (site.virtualGpus || site.cards.contains(here.card->id)))
+        request.resources.card = qt(here.card->id);
+    adaptToCluster(request, step, site, here.card);
+    return request;
+}
+
+class Rehearser
+{
+public:
+    Rehearser(Workbench &workbench, Site site, std::function<void()> changed, std::stop_token stop)
+        : m_workbench(workbench), m_site(std::move(site)), m_changed(std::move(changed)), m_stop(std::move(stop))
+    {}
+
+    void rehearse(const Step &step, Rehearsal::Entry &entry)
+    {
+        entry.state = State::Skipped;
+        if (step.runExercise()->needs == "gpu" && m_site.virtualGpus) {
+            entry.message = Tr::tr("It needs a real GPU.");
+        } else if (!m_stop.stop_requested()) {
+            entry.state = State::Running;
+            m_changed();
+            const Result<> result =
+                run(step, entry).and_then([&](const RunRecord &record) { return judge(step, record, entry); });
+            entry.state = result ? State::Passed : m_stop.stop_requested() ? State::Skipped : State::Failed;
+            if (!result)
+                entry.message = result.error().text();
+        }
+        m_changed();
+    }
+
+private:
+    Result<RunRecord> run(const Step &step, Rehearsal::Entry &entry)
+    {
+        KINDLING_ASSIGN(ClaimedRun claimed, solutionOf(step, m_site).and_then(Workbench::prepare));
+        const RunFolder folder = claimed.folder;
+        entry.run = folder.id();
+        const std::stop_callback cancel(m_stop, [&] { std::ignore = folder.requestCancel(); });
+        auto driving = std::async(std::launch::async, [&] { return m_workbench.drive(std::move(claimed)); });
+        while (driving.wait_for(std::chrono::milliseconds(500)) != std::future_status::ready) {
+            const QString now = folder.load().transform(summary::headline).value_or(entry.message);
+            if (std::exchange(entry.message, now) != now)
+                m_changed();
+        }
+        return driving.get();
+    }
+
+    Result<> judge(const Step &step, const RunRecord &record, Rehearsal::Entry &entry)
+    {
+        entry.message = summary::headline(record);
+        entry.cause = record.run.cause.transform([](const std::string &cause) { return qt(cause); });
+        entry.runSeconds = record.run.elapsedSeconds;
+        entry.queueSeconds = queueSecondsOf(record);
+        const course::Verdict verdict = step.runExercise()->goal.judge(evidenceOf(record));
+        if (verdict.passed)
+            return {};
+        return fail(Error::Kind::Scheduler, entry.message,
+                    record.diagnosis.value_or(Diagnosis()).fix.value_or(verdict.message));
+    }
+
+    /// A job leaves a file as it starts, which is there whether or not the site keeps accounts.
+    std::optional<qint64> queueSecondsOf(const RunRecord &record) const
+    {
+        const std::shared_ptr<Cluster> cluster = m_workbench.clusters().current(m_site.id);
+        if (!cluster || !record.submission.accepted)
+            return std::nullopt;
+        const Result<ssh::Reply> reply =
+            cluster->connection->run("stat -c %Y " + jobFolderOf(record, m_site).state() + '/'
+                                     + shellQuote(record.submission.firstJob + ".started"));
+        if (!reply || reply->exitCode != 0)
+            return std::nullopt;
+        return std::max<qint64>(0, reply->text().trimmed().toLongLong() - record.submission.submittedAt);
+    }
+
+    Workbench &m_workbench;
+    Site m_site;
+    std::function<void()> m_changed;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+QString Rehearsal::describe() const
+{
+    return Tr::tr("Passed: %1. Failed: %2. Skipped: %3.")
+        .arg(count(State::Passed))
+        .arg(count(State::Failed))
+        .arg(count(State::Skipped));
+}
+
+Result<Rehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const QStringList &only,
+                           const std::function<void(const Rehearsal &)> &changed, const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(const Course course, workshop.loadCourse());
+    const auto isNamed = [](const Step *step, const QString &id) {
+        return step->id == id || step->id.startsWith(id + '/');
+    };
+    QList<const Step *> steps = course.steps();
+    steps.removeIf([](const Step *step) { return !isForCluster(*step); });
+    for (const QString &id : only) {
+        if (std::ranges::none_of(steps, [&](const Step *step) { return isNamed(step, id); }))
+            return fail(Error::Kind::Usage, Tr::tr("The workshop has no cluster exercise in \"%1\".").arg(id));
+    }
+    steps.removeIf([&](const Step *step) {
+        return !only.isEmpty() && std::ranges::none_of(only, std::bind_front(isNamed, step));
+    });
+
+    Rehearsal rehearsal;
+    for (const Step *step : std::as_const(steps))
+        rehearsal.entries << Rehearsal::Entry{.step = step->id, .title = step->title};
+    changed(rehearsal);
+    KINDLING_ASSIGN(const Site site, adoptCluster(workshop));
+    KINDLING_ASSIGN(const auto cluster, workbench.clusters().open(site, [](const QString &) {}, stop));
+    for (qsizetype index = 0; index < steps.size(); ++index) {
+        Rehearsal::Entry entry =
+            rehearsal.entries[index]; // a copy, since the list is shared with whoever is told of it
+        const auto tell = [&] {
+            rehearsal.entries[index] = entry;
+            changed(rehearsal);
+        };
+        Rehearser(workbench, site, tell, stop).rehearse(*steps[index], entry);
+    }
+
+    // Last, since the jobs may have put data there.
+    const Result<QStringList> obstacles = findObstacles(*cluster->connection, workshop, {});
+    rehearsal.warnings = obstacles ? *obstacles : QStringList{obstacles.error().text()};
+    return rehearsal;
+}
+
+Result<qsizetype> keepRecordings(const Rehearsal &rehearsal, const QString &workshopFile)
+{
+    KINDLING_ASSIGN(Workshop workshop, Workshop::read(workshopFile));
+    for (const Rehearsal::Entry &entry : rehearsal.entries) {
+        if (entry.state != State::Passed)
+            continue;
+        KINDLING_ASSIGN(const RunRecord record, runStore::folderOf(entry.run.value_or("")).load());
+        workshop.recordings.removeIf([&](const Recording &earlier) { return earlier.step == entry.step; });
+        KINDLING_ASSIGN(workshop.recordings.emplace_back(), Recording::of(entry.step, record));
+    }
+    KINDLING_TRY(workshop.write(workshopFile));
+    return rehearsal.count(State::Passed);
+}
+
+} // namespace kindling
