@@ -1,4 +1,4 @@
-# The optional second environment: LibTorch for NVIDIA GPUs, and what links against it. About 4 GB to fetch.
+# The optional second environment: LibTorch for NVIDIA GPUs, and what links against it. About 4.5 GB to fetch.
 channels:
   - conda-forge
   - nodefaults

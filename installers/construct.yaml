@@ -1,13 +1,15 @@
 # The installer, for constructor: Kindling's package, and all that it needs.
+{% set version = environ["KINDLING_VERSION"] %}
+{% set channel = environ["KINDLING_CHANNEL"] %}
 name: Kindling
-version: "{{ environ['KINDLING_VERSION'] }}"
+version: "{{ version }}"
 channels:
-  - "{{ environ['KINDLING_CHANNEL'] }}"
+  - "{{ channel }}"
   - conda-forge
-# An installed copy must not record the folder that it was built in.
+# An installed copy must not record the folder that it was built in. No channel publishes the package.
 channels_remap:
-  - src: "{{ environ['KINDLING_CHANNEL'] }}"
-    dest: kindling
+  - src: "{{ channel }}"
+    dest: https://kindling.invalid/packages
 specs:
   - kindling
 menu_packages:

@@ -61,6 +61,8 @@ kindling_test(app/data USES kindling_data NEEDS fashion-mnist)
 kindling_test(app/diagnosis USES kindling_course kindling_diagnosis)
 kindling_test(app/fit USES kindling_fit)
 kindling_test(app/script_file USES kindling_live)
+kindling_test(app/board USES kindling_workshop)
+kindling_test(app/workshop_file USES kindling_workshop)
 kindling_test(gui/charts USES kindling_gui)
 kindling_test(gui/clusters USES kindling_gui NEEDS slurm)
 kindling_test(gui/lesson USES kindling_gui NEEDS slurm fashion-mnist)
@@ -68,6 +70,7 @@ kindling_test(gui/playground USES kindling_gui)
 kindling_test(gui/runs USES kindling_gui)
 kindling_test(gui/steps USES kindling_gui NEEDS slurm)
 kindling_test(gui/scripts USES kindling_gui NEEDS slurm)
+kindling_test(gui/workshop USES kindling_gui NEEDS slurm)
 
 # kindling_pytests(FOLDER NAMES names... NEEDS fixtures...) are FOLDER/test_NAME.py.
 function(kindling_pytests folder)
@@ -81,7 +84,8 @@ function(kindling_pytests folder)
 endfunction()
 
 kindling_pytests(python NAMES checkpoints fixes gpu_comparison packages preflight probe train_script virtual_gpu)
-kindling_pytests(clusters NAMES continuing faults logins setting_up submitting NEEDS slurm sshd fashion-mnist)
+kindling_pytests(clusters NAMES continuing faults logins setting_up submitting workshops NEEDS slurm sshd fashion-mnist)
+kindling_pytests(installers NAMES installed NEEDS slurm)
 
 set_tests_properties(engine/parity app/course_check PROPERTIES COST 300) # the longest go first
 

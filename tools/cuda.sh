@@ -33,10 +33,10 @@ keep_cuda_worker_current() {
         build_cuda_worker
     elif has_nvidia_driver && [[ ! -e $cache/cuda-declined ]]; then
         if [[ ! -t 0 || ! -t 2 ]]; then
-            echo "This machine has an NVIDIA driver. ./dev cuda builds the worker for it (a 4 GB download)." >&2
+            echo "This machine has an NVIDIA driver. ./dev cuda builds the worker for it (a 4.5 GB download)." >&2
             return
         fi
-        read -r -p "This machine has an NVIDIA driver. Download 4 GB to train on its GPU? [y/N] " answer || answer=n
+        read -r -p "This machine has an NVIDIA driver. Download 4.5 GB to train on its GPU? [y/N] " answer || answer=n
         if [[ $answer == [yY]* ]]; then
             build_cuda_worker
         else

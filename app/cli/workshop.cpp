@@ -1,10 +1,9 @@
+#include "app/cli/checklist.h"
 #include "app/cli/command.h"
 #include "app/cli/terminal_prompter.h"
 #include "app/core/workshop/making.h"
 #include "app/core/workshop/membership.h"
 #include "app/core/workshop/rehearsal.h"
-#include "base/units.h"
-#include "base/yaml_fields.h"
 
 namespace kindling::cli {
 namespace {
@@ -89,29 +88,15 @@ Result<Exit> leave(const Invocation &invocation)
     return Exit::Success;
 }
 
-QString describe(const Rehearsal::Entry &entry)
-{
-    const QStringList marks{"", "..", "ok", "FAILED", "--"};
-    const auto time = [](std::optional<qint64> seconds) {
-        return seconds ? QString("%1 s").arg(*seconds) : QString("?");
-    };
-    const QString times = entry.queueSeconds || entry.runSeconds
-                              ? Tr::tr(" (queued %1, ran %2)").arg(time(entry.queueSeconds), time(entry.runSeconds))
-                              : QString();
-    return marks[std::to_underlying(entry.state)].leftJustified(7) + entry.step + times + ": " + entry.message + '\n';
-}
-
 Result<Exit> rehearseAll(const Invocation &invocation)
 {
-    using enum Rehearsal::State;
+    using enum DressRehearsal::State;
     KINDLING_ASSIGN(const Workshop workshop, Workshop::read(invocation.value("FILE")));
     Workbench workbench(terminalPrompter());
-    qsizetype printed = 0;
-    const auto print = [&](const Rehearsal &sofar) {
-        for (; printed < sofar.entries.size() && sofar.entries[printed].state > Running; ++printed)
-            invocation.output.log(describe(sofar.entries[printed]).toUtf8());
+    const auto print = [printChecks = printingChecks(invocation.output)](const DressRehearsal &sofar) {
+        printChecks(sofar.checklist());
     };
-    KINDLING_ASSIGN(const Rehearsal rehearsal,
+    KINDLING_ASSIGN(const DressRehearsal rehearsal,
                     rehearse(workbench, workshop, invocation.given["--only"], print, invocation.interrupt));
     KINDLING_ASSIGN(const qsizetype recorded,
                     invocation.has("--record") ? keepRecordings(rehearsal, invocation.value("FILE")) : 0);

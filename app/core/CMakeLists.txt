@@ -33,7 +33,8 @@ kindling_library(clusters
     USES kindling_work)
 
 kindling_library(teaching
-    SOURCES teaching/course_check.cpp teaching/site_facts.cpp teaching/step_work.cpp teaching/terminal.cpp
+    SOURCES teaching/course_check.cpp teaching/presenting.cpp teaching/site_facts.cpp teaching/step_work.cpp
+            teaching/terminal.cpp
     USES kindling_course kindling_work)
 
 kindling_library(workshop
@@ -43,7 +44,8 @@ kindling_library(workshop
     USES kindling_clusters kindling_teaching)
 kindling_library(doctor SOURCES doctor/doctor.cpp USES kindling_workshop)
 kindling_library(live
-    SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp live/job_draft.cpp
+    SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp
+            live/instructor_session.cpp live/job_draft.cpp live/participation.cpp
             live/precision_race.cpp live/run_watcher.cpp live/script_file.cpp live/script_session.cpp
             live/session_saver.cpp live/terminal_session.cpp live/work_session.cpp
     USES kindling_doctor Qt6::Concurrent)

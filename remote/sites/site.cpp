@@ -54,7 +54,7 @@ Result<> SiteCards::readYaml(const YamlNode &node)
 bool JobLimits::allowsTime(const QString &asked) const
 {
     const std::optional<std::chrono::seconds> seconds = slurm::parseTime(asked);
-    return !time || (seconds && !asked.isEmpty() && seconds <= slurm::parseTime(*time));
+    return !time || (seconds > std::chrono::seconds() && seconds <= slurm::parseTime(*time)); // to Slurm, 0 is no limit
 }
 
 Result<> JobLimits::set(const QString &typedJobs, const QString &typedTime)

@@ -173,6 +173,9 @@ Result<Site> readSite(const QString &path);
 QStringList shippedSiteIds();
 QString shippedSiteFile(const QString &id);
 
+/// How the id of a cluster that came with a workshop begins.
+inline constexpr QLatin1StringView workshopClusterPrefix("workshop-");
+
 /// The clusters that the user has added. Each is a profile of its own.
 QStringList addedClusterIds();
 QString addedClusterFile(const QString &id);

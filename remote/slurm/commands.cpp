@@ -79,12 +79,15 @@ QList<JobState> parseQueue(const QString &output)
 
 QString reservationCommand(const QString &name)
 {
-    return "scontrol --oneliner show " + shellQuote("ReservationName=" + name);
+    return "date +Now=%s; SLURM_TIME_FORMAT=%s scontrol --oneliner show " + shellQuote("ReservationName=" + name);
 }
 
-bool isReservationActive(const QString &output)
+bool isReservationActive(const QString &output, std::chrono::seconds needed)
 {
-    return output.contains(" State=ACTIVE");
+    const auto timeOf = [&](const QString &key) {
+        return std::chrono::seconds(QRegularExpression(key + R"(=(\d+))").match(output).captured(1).toLongLong());
+    };
+    return output.contains(" State=ACTIVE") && timeOf("EndTime") - timeOf("Now") >= needed;
 }
 
 QString historyCommand(const std::optional<QString> &jobId)

@@ -30,7 +30,8 @@ QStringList parseLogs(const QString &output, const QString &jobId);
 QString cancelCommand(const QStringList &jobIds);
 
 QString reservationCommand(const QString &name);
-/// False too for one that Slurm has forgotten, as it does soon after the end.
-bool isReservationActive(const QString &output);
+/// Now, and for as long as is `needed`: Slurm kills a job when its reservation ends. False too for one that Slurm has
+/// forgotten, as it does soon after that.
+bool isReservationActive(const QString &output, std::chrono::seconds needed);
 
 } // namespace kindling::slurm

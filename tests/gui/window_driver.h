@@ -64,7 +64,12 @@ public:
 
     const gui::ChartSpec &chart(const QString &name) const { return get<gui::ChartWidget>(name).spec(); }
 
-    void click(const QString &name) const { QTest::mouseClick(&get<QAbstractButton>(name), Qt::LeftButton); }
+    void click(const QString &name) const
+    {
+        auto &button = get<QAbstractButton>(name);
+        const QPoint onTheBox(8, button.height() / 2); // a check box may be far wider than its text
+        QTest::mouseClick(&button, Qt::LeftButton, {}, button.inherits("QCheckBox") ? onTheBox : QPoint());
+    }
 
     void slideToEnd(const QString &knob) const { QTest::keyClick(get(knob).findChild<QSlider *>(), Qt::Key_End); }
 

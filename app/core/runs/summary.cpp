@@ -1,6 +1,7 @@
 #include "app/core/runs/summary.h"
 
 #include "base/units.h"
+#include "remote/sites/site.h"
 
 namespace kindling::summary {
 namespace {
@@ -131,13 +132,15 @@ QString outputsLeft(const RunRecord &record)
 
 QString where(const RunRecord &record)
 {
+    const QString cluster =
+        record.cluster().startsWith(workshopClusterPrefix) ? Tr::tr("workshop's") : record.cluster();
     if (record.isOnCluster() && !record.run.device)
-        return Tr::tr("the %1 cluster").arg(record.cluster());
+        return Tr::tr("the %1 cluster").arg(cluster);
     const auto &device = record.run.device;
     QString text = Tr::tr("the CPU");
     if (device && device->kind != DeviceKind::Cpu)
         text = (device->kind == DeviceKind::Virtual ? Tr::tr("a virtual %1") : Tr::tr("the %1")).arg(qt(device->name));
-    return record.isOnCluster() ? Tr::tr("%1 of the %2 cluster").arg(text, record.cluster()) : text;
+    return record.isOnCluster() ? Tr::tr("%1 of the %2 cluster").arg(text, cluster) : text;
 }
 
 QString status(Status status)

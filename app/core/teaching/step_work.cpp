@@ -35,8 +35,12 @@ bool differ(const RunRecord &first, const RunRecord &second)
 Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site)
 {
     QString edited = folder + '/' + QFileInfo(exercise.file).fileName();
-    if (!QFile::exists(edited))
+    const QString pristine = folder + "/.starter";
+    if (!QFile::exists(edited)
+        || readFile(edited).value_or("") == readFile(pristine + '/' + QFileInfo(edited).fileName())) {
         KINDLING_TRY(copyInto(folder, exercise.file, site));
+        KINDLING_TRY(copyInto(pristine, exercise.file, site));
+    }
     for (const QString &companion : exercise.companions)
         KINDLING_TRY(copyInto(folder, companion, site));
     return edited;

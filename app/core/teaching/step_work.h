@@ -7,7 +7,7 @@
 namespace kindling {
 
 /// Puts a script exercise's files in `folder`, in the site's dialect, and returns the path of the one to edit. That one
-/// is never written over.
+/// is never written over once the student has changed it.
 Result<QString> layOutFiles(const course::ScriptExercise &exercise, const QString &folder, const Site &site);
 
 /// Lays the files out, with the solution in place of the starter if `solved`. The request has no place yet.

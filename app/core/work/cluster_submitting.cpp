@@ -8,6 +8,7 @@
 #include "remote/jobs/submission.h"
 #include "remote/jobs/traces.h"
 #include "remote/slurm/commands.h"
+#include "remote/slurm/values.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -152,13 +153,13 @@ private:
         KINDLING_ASSIGN(const ssh::Reply reply,
                         m_job.connection().run(slurm::reservationCommand(site.reservationIfActive),
                                                {.stop = m_job.stop, .patience = 4}));
-        if (slurm::isReservationActive(reply.text()))
+        if (slurm::isReservationActive(reply.text(), slurm::parseTime(site.limits.time.value_or("0")).value_or(0s)))
             site.reservation = site.reservationIfActive;
         else
-            KINDLING_TRY(m_job.folder().append(
-                NoteEvent{Tr::tr("The reservation %1 is not active, so the job takes the ordinary queue.")
-                              .arg(site.reservationIfActive)
-                              .toStdString()}));
+            KINDLING_TRY(m_job.folder().append(NoteEvent{
+                Tr::tr("The reservation %1 is not active, or is about to end, so the job takes the ordinary queue.")
+                    .arg(site.reservationIfActive)
+                    .toStdString()}));
         return site;
     }
 

@@ -1,5 +1,6 @@
 #include "app/core/workshop/board.h"
 
+#include "app/core/diagnosis/rules.h"
 #include "base/platform.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -198,6 +199,17 @@ Result<Board> Board::fetch(Clusters &clusters, const Workshop &workshop, const A
     KINDLING_ASSIGN(const QList<Dropped> entries,
                     sharedFolders::readDropFolder(*cluster->connection, workshop.handIns, HandIn::largestBytes, stop));
     return from(course, entries);
+}
+
+QString Board::describeCause(const QString &cause)
+{
+    if (cause == "goal-not-met")
+        return Tr::tr("The run does not meet the goal");
+    if (cause == "wrong-answer")
+        return Tr::tr("A wrong answer");
+    const auto rules = diagnosis::Rules::shipped();
+    const diagnosis::Cause *known = rules ? (*rules)->find(cause) : nullptr;
+    return known ? known->title : cause == "unknown" ? Tr::tr("A failure of no known cause") : cause;
 }
 
 QString Board::titleOf(const QString &stepId) const

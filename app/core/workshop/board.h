@@ -87,6 +87,8 @@ struct Board
     static Result<Board> fetch(Clusters &clusters, const Workshop &workshop, const Announce &announce,
                                const std::stop_token &stop);
 
+    /// In a few words.
+    static QString describeCause(const QString &cause);
     QString titleOf(const QString &stepId) const;
     Json toJson() const;
     /// A row for each student.

@@ -59,11 +59,16 @@ Result<> Membership::save() const
     return writeJson(membershipFile(), *this);
 }
 
+QString Membership::coursePath() const
+{
+    return courseFolder.isEmpty() ? installation::builtInCourse() : installation::home(courseFolder);
+}
+
 Result<course::Course> Membership::loadCourse() const
 {
-    return course::Course::load(courseFolder.isEmpty() ? installation::builtInCourse()
-                                                       : installation::home(courseFolder))
-        .and_then([this](const course::Course &whole) { return whole.only(lessons); });
+    return course::Course::load(coursePath()).and_then([this](const course::Course &whole) {
+        return whole.only(lessons);
+    });
 }
 
 Result<RunSnapshot> Membership::replay(const QString &stepId) const

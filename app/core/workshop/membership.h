@@ -22,6 +22,7 @@ struct Membership
     static Result<std::optional<Membership>> load();
     Result<> save() const;
 
+    QString coursePath() const;
     Result<course::Course> loadCourse() const;
     /// It reads the whole workshop file, so it is not for the window's thread.
     Result<RunSnapshot> replay(const QString &stepId) const;

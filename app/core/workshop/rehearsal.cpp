@@ -8,6 +8,7 @@
 #include "app/core/workshop/membership.h"
 #include "base/experiment_settings.h"
 #include "base/installation.h"
+#include "base/units.h"
 
 #include <QDir>
 
@@ -17,7 +18,7 @@ namespace kindling {
 namespace {
 
 using namespace course;
-using State = Rehearsal::State;
+using State = DressRehearsal::State;
 
 /// It can be done only there, or has a size that is meant for a real GPU.
 bool isForCluster(const Step &step)
@@ -50,14 +51,14 @@ Result<RunRequest> solutionOf(const Step &step, const Site &site)
     return request;
 }
 
-class Rehearser
+class StepTrial
 {
 public:
-    Rehearser(Workbench &workbench, Site site, std::function<void()> changed, std::stop_token stop)
+    StepTrial(Workbench &workbench, Site site, std::function<void()> changed, std::stop_token stop)
         : m_workbench(workbench), m_site(std::move(site)), m_changed(std::move(changed)), m_stop(std::move(stop))
     {}
 
-    void rehearse(const Step &step, Rehearsal::Entry &entry)
+    void rehearse(const Step &step, DressRehearsal::Entry &entry)
     {
         entry.state = State::Skipped;
         if (step.runExercise()->needs == "gpu" && m_site.virtualGpus) {
@@ -75,7 +76,7 @@ public:
     }
 
 private:
-    Result<RunRecord> run(const Step &step, Rehearsal::Entry &entry)
+    Result<RunRecord> run(const Step &step, DressRehearsal::Entry &entry)
     {
         KINDLING_ASSIGN(ClaimedRun claimed, solutionOf(step, m_site).and_then(Workbench::prepare));
         const RunFolder folder = claimed.folder;
@@ -90,7 +91,7 @@ private:
         return driving.get();
     }
 
-    Result<> judge(const Step &step, const RunRecord &record, Rehearsal::Entry &entry)
+    Result<> judge(const Step &step, const RunRecord &record, DressRehearsal::Entry &entry)
     {
         entry.message = summary::headline(record);
         entry.cause = record.run.cause.transform([](const std::string &cause) { return qt(cause); });
@@ -125,7 +126,28 @@ private:
 
 } // namespace
 
-QString Rehearsal::describe() const
+QString DressRehearsal::Entry::describeTimes() const
+{
+    const auto time = [](qint64 seconds) {
+        return seconds < 60 ? Tr::tr("%1 s").arg(seconds) : formatSeconds(static_cast<double>(seconds));
+    };
+    QStringList sentences;
+    if (queueSeconds)
+        sentences << Tr::tr("Queued for %1.").arg(time(*queueSeconds));
+    if (runSeconds)
+        sentences << Tr::tr("Ran for %1.").arg(time(*runSeconds));
+    return sentences.join(' ');
+}
+
+Checklist DressRehearsal::checklist() const
+{
+    Checklist checks;
+    for (const Entry &entry : entries)
+        checks << Check{entry.step, entry.title, entry.state, entry.message, entry.describeTimes()};
+    return checks;
+}
+
+QString DressRehearsal::describe() const
 {
     return Tr::tr("Passed: %1. Failed: %2. Skipped: %3.")
         .arg(count(State::Passed))
@@ -133,8 +155,8 @@ QString Rehearsal::describe() const
         .arg(count(State::Skipped));
 }
 
-Result<Rehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const QStringList &only,
-                           const std::function<void(const Rehearsal &)> &changed, const std::stop_token &stop)
+Result<DressRehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const QStringList &only,
+                                const std::function<void(const DressRehearsal &)> &changed, const std::stop_token &stop)
 {
     KINDLING_ASSIGN(const Course course, workshop.loadCourse());
     const auto isNamed = [](const Step *step, const QString &id) {
@@ -150,20 +172,20 @@ Result<Rehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const
         return !only.isEmpty() && std::ranges::none_of(only, std::bind_front(isNamed, step));
     });
 
-    Rehearsal rehearsal;
+    DressRehearsal rehearsal;
     for (const Step *step : std::as_const(steps))
-        rehearsal.entries << Rehearsal::Entry{.step = step->id, .title = step->title};
+        rehearsal.entries << DressRehearsal::Entry{.step = step->id, .title = step->title};
     changed(rehearsal);
     KINDLING_ASSIGN(const Site site, adoptCluster(workshop));
     KINDLING_ASSIGN(const auto cluster, workbench.clusters().open(site, [](const QString &) {}, stop));
     for (qsizetype index = 0; index < steps.size(); ++index) {
-        Rehearsal::Entry entry =
+        DressRehearsal::Entry entry =
             rehearsal.entries[index]; // a copy, since the list is shared with whoever is told of it
         const auto tell = [&] {
             rehearsal.entries[index] = entry;
             changed(rehearsal);
         };
-        Rehearser(workbench, site, tell, stop).rehearse(*steps[index], entry);
+        StepTrial(workbench, site, tell, stop).rehearse(*steps[index], entry);
     }
 
     // Last, since the jobs may have put data there.
@@ -172,10 +194,10 @@ Result<Rehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const
     return rehearsal;
 }
 
-Result<qsizetype> keepRecordings(const Rehearsal &rehearsal, const QString &workshopFile)
+Result<qsizetype> keepRecordings(const DressRehearsal &rehearsal, const QString &workshopFile)
 {
     KINDLING_ASSIGN(Workshop workshop, Workshop::read(workshopFile));
-    for (const Rehearsal::Entry &entry : rehearsal.entries) {
+    for (const DressRehearsal::Entry &entry : rehearsal.entries) {
         if (entry.state != State::Passed)
             continue;
         KINDLING_ASSIGN(const RunRecord record, runStore::folderOf(entry.run.value_or("")).load());

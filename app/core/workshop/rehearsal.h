@@ -1,14 +1,15 @@
 #pragma once
 
+#include "app/core/clusters/checklist.h"
 #include "app/core/work/workbench.h"
 #include "app/core/workshop/workshop.h"
 
 namespace kindling {
 
 /// Every cluster exercise's solution, run on a workshop's cluster just as a student's would be.
-struct Rehearsal
+struct DressRehearsal
 {
-    enum class State : std::uint8_t { Waiting, Running, Passed, Failed, Skipped };
+    using State = Check::State;
 
     struct Entry
     {
@@ -20,6 +21,9 @@ struct Rehearsal
         std::optional<QString> run;
         std::optional<qint64> queueSeconds; ///< by the cluster's clock, as is the other
         std::optional<qint64> runSeconds;
+
+        /// Empty if it got no job.
+        QString describeTimes() const;
 
         static void fields(auto &self, auto &&field)
         {
@@ -38,22 +42,18 @@ struct Rehearsal
     QStringList warnings;
 
     qsizetype count(State state) const { return std::ranges::count(entries, state, &Entry::state); }
+    Checklist checklist() const;
     /// How many passed, failed and were skipped.
     QString describe() const;
 };
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Rehearsal::State, {{Rehearsal::State::Waiting, "waiting"},
-                                                {Rehearsal::State::Running, "running"},
-                                                {Rehearsal::State::Passed, "passed"},
-                                                {Rehearsal::State::Failed, "failed"},
-                                                {Rehearsal::State::Skipped, "skipped"}})
-
 /// One job after another. `only` has ids of lessons or steps, or none for all. A stop cancels the job in hand, and
 /// skips the rest. `changed` is called on this thread.
-Result<Rehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const QStringList &only,
-                           const std::function<void(const Rehearsal &)> &changed, const std::stop_token &stop);
+Result<DressRehearsal> rehearse(Workbench &workbench, const Workshop &workshop, const QStringList &only,
+                                const std::function<void(const DressRehearsal &)> &changed,
+                                const std::stop_token &stop);
 
 /// Puts the runs that passed into the workshop file, each in place of any earlier one of its step. Returns how many.
-Result<qsizetype> keepRecordings(const Rehearsal &rehearsal, const QString &workshopFile);
+Result<qsizetype> keepRecordings(const DressRehearsal &rehearsal, const QString &workshopFile);
 
 } // namespace kindling

@@ -122,7 +122,7 @@ std::optional<Site> Workshop::site() const
     if (!cluster)
         return std::nullopt;
     Site site = *cluster;
-    site.id = "workshop-" + id;
+    site.id = workshopClusterPrefix + id;
     site.name = site.name.isEmpty() ? site.login.host : site.name;
     site.login.user.clear();
     site.login.identityFile.clear();

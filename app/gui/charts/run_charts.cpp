@@ -232,6 +232,8 @@ ChartSpec gradientScale(const Runs &runs)
 
 QString nameAmong(const RunSnapshot &run, const Runs &runs)
 {
+    if (run.isRecording)
+        return Tr::tr("recorded");
     const RunRecord &record = run.record;
     const auto sameKind = [&](const RunSnapshot *other) { return other->record.isOnCluster() == record.isOnCluster(); };
     if (std::ranges::count_if(runs, sameKind) > 1)

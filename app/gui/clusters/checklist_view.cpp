@@ -1,5 +1,6 @@
 #include "app/gui/clusters/checklist_view.h"
 
+#include "app/gui/clusters/check_lines.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 
@@ -7,25 +8,6 @@
 #include <QPushButton>
 
 namespace kindling::gui {
-namespace {
-
-QWidget *makeLine(const Check &check)
-{
-    const std::array roles{"info", "caution", "good", "bad", "info"};
-    const QStringList states{{}, Tr::tr("Now"), Tr::tr("Passed"), Tr::tr("Failed"), Tr::tr("Skipped")};
-    auto *frame = new QFrame;
-    frame->setObjectName("check-" + check.id);
-    setRole(frame, roles.at(std::to_underlying(check.state)));
-    QLabel *title = makeLabel(check.title, "heading");
-    title->setFixedWidth(title->fontMetrics().averageCharWidth() * 24);
-    QBoxLayout *row = makeRow(frame, {12, 8, 12, 8}, 12);
-    row->addWidget(title, 0, Qt::AlignTop);
-    row->addWidget(makeSentences((check.detail + '\n' + check.fix).trimmed()), 1);
-    row->addWidget(makeLabel(states[std::to_underlying(check.state)], "quiet"), 0, Qt::AlignTop);
-    return frame;
-}
-
-} // namespace
 
 ChecklistView::ChecklistView(ClusterSession &session)
     : m_session(session),
@@ -52,9 +34,7 @@ ChecklistView::ChecklistView(ClusterSession &session)
 
 void ChecklistView::showChecks()
 {
-    clearLayout(*m_lines);
-    for (const Check &check : m_session.checklist())
-        m_lines->addWidget(makeLine(check));
+    showCheckLines(*m_lines, m_session.checklist());
     m_start->setEnabled(!m_session.isTesting());
     m_verdict->say(Banner::Tone::Good, allPassed(m_session.checklist()) ? tr("It is ready for your jobs.") : QString());
 }

@@ -7,6 +7,7 @@
 #include "app/gui/clusters/setup_view.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
+#include "remote/practice/tools.h"
 
 #include <QDesktopServices>
 #include <QDialog>
@@ -19,6 +20,8 @@ namespace {
 
 QString factsOf(const Site &site)
 {
+    if (const Result<> hosted = site.isPractice() ? practice::checkHost() : Result<>(); !hosted)
+        return hosted.error().text();
     QStringList facts{site.isPractice()
                           ? Tr::tr("Real Slurm on this computer, with virtual GPUs")
                           : (site.login.user.isEmpty() ? QString() : site.login.user + '@') + site.login.host};

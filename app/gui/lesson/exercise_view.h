@@ -41,6 +41,7 @@ signals:
     void judged(const kindling::course::Verdict &verdict);
     /// Another attempt is under way.
     void undecided();
+    void progressChanged();
     void failed(const QString &message);
 };
 

@@ -27,6 +27,7 @@ public:
 
     /// An id that the course does not have opens the first step of that episode, or else of the course.
     void open(const QString &stepId);
+    void move(qsizetype offset);
     QString currentStep() const { return m_current; }
 
     /// False unless that is the file of the step that is open.
@@ -40,7 +41,6 @@ signals:
 
 private:
     void showStep(const course::Step &step);
-    void move(qsizetype offset);
     void reset();
 
     course::Course m_course;

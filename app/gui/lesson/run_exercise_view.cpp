@@ -3,6 +3,7 @@
 #include "app/core/live/script_session.h"
 #include "app/core/teaching/site_facts.h"
 #include "app/core/teaching/step_work.h"
+#include "app/core/workshop/membership.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/editor/script_editor.h"
@@ -14,6 +15,7 @@
 #include "app/gui/scripts/script_form.h"
 #include "base/experiment_settings.h"
 
+#include <QCheckBox>
 #include <QDesktopServices>
 #include <QSplitter>
 #include <QTabWidget>
@@ -135,8 +137,11 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
     if (m_exercise.prediction) {
         column->addWidget(m_guess = new GuessView(*m_exercise.prediction, m_open.progress.step(m_open.step.id).guess));
         connect(m_guess, &GuessView::guessed, this, [this](double guess) {
-            std::ignore =
-                m_open.progress.update(m_open.step.id, [=](course::StepProgress &state) { state.guess = guess; });
+            if (const Result<> saved =
+                    m_open.progress.update(m_open.step.id, [=](course::StepProgress &state) { state.guess = guess; });
+                !saved)
+                emit failed(saved.error().text());
+            emit progressChanged();
         });
     }
     const QList<Place> places = placesOf(m_exercise);
@@ -148,8 +153,32 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
             makeScriptForm(*qobject_cast<ScriptSession *>(m_session.get()), places, /*offerDryRun=*/false));
     else if (m_session->runsHere())
         column->addWidget(makePlaceChoice(*m_session, places));
+    offerRecording(*column);
     column->addWidget(m_buttons = new RunButtons(*m_session));
     return m_buttons->row();
+}
+
+void RunExerciseView::offerRecording(QBoxLayout &column)
+{
+    const Membership membership = Membership::load().value_or(std::nullopt).value_or(Membership());
+    if (!membership.recordedSteps.contains(m_open.step.id)
+        || QDir(membership.coursePath()) != QDir(m_open.course.folder))
+        return;
+    auto *box = new QCheckBox(tr("Show the recorded run"));
+    box->setObjectName("showRecording");
+    box->setToolTip(tr("Your instructor's run of the solution, for when the GPUs are full"));
+    column.addWidget(box);
+    connect(box, &QCheckBox::toggled, this, [this, membership](bool shown) {
+        m_replaying.abandon();
+        m_results->setRecording({});
+        if (!shown)
+            return;
+        m_replaying.start([membership, id = m_open.step.id](const std::stop_token &) { return membership.replay(id); },
+                          [this](const Result<RunSnapshot> &recording) {
+                              recording ? m_results->setRecording(*recording) : emit failed(recording.error().text());
+                              m_results->show();
+                          });
+    });
 }
 
 void RunExerciseView::setDone(bool done)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/live/latest_task.h"
 #include "app/core/live/session_saver.h"
 #include "app/gui/lesson/exercise_view.h"
 
@@ -27,12 +28,14 @@ private:
     RunExerciseView(const OpenStep &open, std::unique_ptr<WorkSession> session);
 
     QWidget *makeWorkspace();
+    void offerRecording(QBoxLayout &column);
     void showResults();
 
     OpenStep m_open;
     const course::RunExercise &m_exercise;
     std::unique_ptr<WorkSession> m_session;
     SessionSaver m_saver;
+    LatestTask m_replaying;
     ResultPanel *m_results;
     ScriptEditor *m_editor = nullptr;
     QWidget *m_controls = nullptr;

@@ -53,6 +53,7 @@ StepView::StepView(const OpenStep &open)
         row->addWidget(m_exercise, open.step.runExercise() ? 23 : 31); // squeue and nvidia-smi need 85 columns
         connect(m_exercise, &ExerciseView::judged, this, &StepView::showVerdict);
         connect(m_exercise, &ExerciseView::undecided, m_verdict, &Banner::clear);
+        connect(m_exercise, &ExerciseView::progressChanged, this, &StepView::progressChanged);
         connect(m_exercise, &ExerciseView::failed, this, &StepView::failed);
     } else {
         const auto limitWidth = [lesson] {

@@ -32,7 +32,7 @@ void describeEach(QLabel *label, const charts::Runs &runs, QString (*describe)(c
     QStringList lines;
     for (const RunSnapshot *run : runs) {
         if (const QString text = describe(run->record); !text.isEmpty())
-            lines << (runs.size() > 1 ? nameOf(*run, runs) + ": " + text : text);
+            lines << (runs.size() > 1 || run->isRecording ? nameOf(*run, runs) + ": " + text : text);
     }
     label->setText(lines.join('\n'));
     label->setVisible(!lines.isEmpty());
@@ -112,9 +112,9 @@ void ResultPanel::addTab(const QString &title, const QList<std::pair<QWidget *, 
 
 void ResultPanel::follow(WorkSession &session)
 {
-    const auto showRuns = [this, &session] { setRuns(session.local(), session.beside()); };
-    connect(&session, &WorkSession::resultsChanged, this, showRuns);
-    showRuns();
+    m_session = &session;
+    connect(&session, &WorkSession::resultsChanged, this, &ResultPanel::showSession);
+    showSession();
 
     auto *experiment = qobject_cast<ExperimentSession *>(&session);
     m_tabs->setTabVisible(m_tabs->indexOf(m_code), experiment != nullptr);
@@ -124,6 +124,17 @@ void ResultPanel::follow(WorkSession &session)
     const auto showCode = [this, experiment] { m_code->setFiles(experiment->jobFiles()); };
     connect(&session, &WorkSession::stateChanged, this, showCode);
     showCode();
+}
+
+void ResultPanel::setRecording(std::optional<RunSnapshot> recording)
+{
+    m_recording = std::move(recording);
+    showSession();
+}
+
+void ResultPanel::showSession()
+{
+    setRuns(m_session->local(), m_recording ? &*m_recording : m_session->beside());
 }
 
 void ResultPanel::setRuns(const RunSnapshot *first, const RunSnapshot *second)

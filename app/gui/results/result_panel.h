@@ -38,6 +38,9 @@ public:
     /// Shows the session's runs from now on, and an experiment's code and layers too.
     void follow(WorkSession &session);
 
+    /// It stands in for the second run of the session that is followed, until it is taken away.
+    void setRecording(std::optional<RunSnapshot> recording);
+
     CodeTab &codeTab() const { return *m_code; }
     QTabWidget &tabs() const { return *m_tabs; }
 
@@ -46,11 +49,14 @@ protected:
 
 private:
     void addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts);
+    void showSession();
     void refresh();
     void refreshLog();
     void refreshDiagnosis();
 
     std::array<std::optional<RunSnapshot>, 2> m_runs;
+    const WorkSession *m_session = nullptr;
+    std::optional<RunSnapshot> m_recording;
     std::array<RunStatus *, 2> m_statuses;
     QTabWidget *m_tabs;
     QLabel *m_memoryText;

@@ -4,13 +4,22 @@
 #include "app/core/runs/summary.h"
 #include "app/gui/controls/widgets.h"
 
+#include <QDateTime>
 #include <QProgressBar>
 
 namespace kindling::gui {
 namespace {
 
-QString predictionHeadline(const RunRecord &record)
+QString headlineOf(const RunSnapshot &snapshot)
 {
+    const RunRecord &record = snapshot.record;
+    if (snapshot.isRecording) {
+        const QDate day = QDateTime::fromString(record.created, Qt::ISODateWithMs).toLocalTime().date();
+        return RunStatus::tr("Recorded at the rehearsal of %1, and not your run. %2")
+            .arg(day.toString("d MMMM yyyy"), summary::headline(record));
+    }
+    if (!snapshot.isPrediction)
+        return summary::headline(record);
     return (record.run.status == Status::Succeeded ? RunStatus::tr("Predicted: it fits on %1.")
                                                    : RunStatus::tr("Predicted: it does not fit on %1."))
         .arg(summary::where(record));
@@ -59,7 +68,7 @@ void RunStatus::setRun(const RunSnapshot *run, const QString &name)
     }
     const Run &state = run->record.run;
     setRole(this, state.status == Status::Failed ? "bad" : state.status == Status::Unknown ? "caution" : "info");
-    const QString headline = run->isPrediction ? predictionHeadline(run->record) : summary::headline(run->record);
+    const QString headline = headlineOf(*run);
     m_headline->setText((name.isEmpty() ? headline : name + ": " + headline).left(400));
     const QString detail = detailOf(*run);
     setSentences(*m_detail, detail);

@@ -111,6 +111,17 @@ void Theme::choose(bool dark)
     settings::set("theme", dark ? "dark" : "light");
 }
 
+double Theme::zoom() const
+{
+    return m_largeType ? mostZoom : m_zoom;
+}
+
+void Theme::setLargeType(bool large)
+{
+    if (std::exchange(m_largeType, large) != large)
+        apply();
+}
+
 void Theme::setZoom(double zoom)
 {
     m_zoom = std::clamp(zoom, leastZoom, mostZoom);
@@ -122,7 +133,7 @@ void Theme::apply()
 {
     m_colours = m_dark ? darkColours : lightColours;
     QApplication::setPalette(paletteOf(m_colours));
-    qApp->setStyleSheet(styleSheetOf(m_colours, m_zoom));
+    qApp->setStyleSheet(styleSheetOf(m_colours, zoom()));
     emit changed();
 }
 

@@ -40,8 +40,10 @@ public:
     void choose(bool dark);
 
     /// Of all text: 1 is its usual size.
-    double zoom() const { return m_zoom; }
+    double zoom() const;
     void setZoom(double zoom);
+    /// The largest, for a projector. Unlike the zoom, it is not kept for the next start.
+    void setLargeType(bool large);
 
 signals:
     void changed();
@@ -52,6 +54,7 @@ private:
 
     bool m_dark = false;
     double m_zoom = 1;
+    bool m_largeType = false;
     Colours m_colours;
 };
 

@@ -5,6 +5,8 @@
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/links.h"
 #include "app/gui/controls/widgets.h"
+#include "app/gui/instructor/instructor_page.h"
+#include "app/gui/instructor/notes_window.h"
 #include "app/gui/lesson/lesson_page.h"
 #include "app/gui/logs/logs_page.h"
 #include "app/gui/playground/playground_page.h"
@@ -12,6 +14,7 @@
 #include "app/gui/scripts/scripts_page.h"
 #include "app/gui/theme/theme.h"
 #include "app/gui/window/sidebar.h"
+#include "app/gui/workshop/workshop_page.h"
 #include "base/installation.h"
 #include "base/settings.h"
 
@@ -22,8 +25,17 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QStatusBar>
 
 namespace kindling::gui {
+namespace {
+
+Result<course::Course> ownCourse()
+{
+    return course::Course::load(installation::builtInCourse());
+}
+
+} // namespace
 
 MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.json")), m_runs(makeLoginDialogs(this))
 {
@@ -35,7 +47,9 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
                              {"scripts", tr("My scripts")},
                              {"runs", tr("Runs")},
                              {"clusters", tr("Clusters")},
-                             {"logs", tr("Diagnose a log")}},
+                             {"logs", tr("Diagnose a log")},
+                             {"workshop", tr("Workshop")},
+                             {"instructor", tr("Instructor")}},
                             makeMenu());
     m_pages = new QStackedWidget;
 
@@ -54,8 +68,9 @@ MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.
 
     if (const Result<> loaded = m_progress.load(); !loaded)
         report(loaded.error().text());
-    if (!openCourse(settings::text("course", installation::builtInCourse()))
-        && !openCourse(installation::builtInCourse()))
+    if (const Result<> loaded = m_participation.reload(); !loaded)
+        report(loaded.error().text());
+    if (!openCourse(currentCourse()) && !openCourse(ownCourse()))
         go("playground");
     m_pages->setFocus();
     m_runs.collectUnfinished();
@@ -66,6 +81,7 @@ MainWindow::~MainWindow()
     // The pages save as they go, and refer to members that would otherwise be destroyed before them.
     QDesktopServices::unsetUrlHandler(links::scheme);
     delete m_pages;
+    Theme::instance().setLargeType(false);
 }
 
 QMenu *MainWindow::makeMenu()
@@ -85,14 +101,47 @@ QMenu *MainWindow::makeMenu()
     menu->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this, zoomBy(-0.1));
     menu->addAction(tr("Text of the usual size"), tr("Ctrl+0"), this, [] { Theme::instance().setZoom(1); });
     menu->addSeparator();
+    addPresenting(*menu);
+    menu->addSeparator();
     menu->addAction(tr("Quit"), tr("Ctrl+Q"), this, &QWidget::close);
     addActions(menu->actions());
     return menu;
 }
 
-bool MainWindow::openCourse(const QString &folder)
+void MainWindow::addPresenting(QMenu &menu)
 {
-    Result<course::Course> loaded = course::Course::load(folder);
+    menu.addAction(tr("Instructor's notes"), Qt::Key_F6, this, &MainWindow::showNotes);
+    m_largeType = menu.addAction(tr("Large type, for a projector"), Qt::Key_F5);
+    m_largeType->setCheckable(true);
+    QPushButton *leave = makeButton(tr("Leave large type (F5)"), "leaveLargeType", "link");
+    statusBar()->addPermanentWidget(leave);
+    statusBar()->hide();
+    connect(leave, &QPushButton::clicked, m_largeType, &QAction::toggle);
+    connect(m_largeType, &QAction::toggled, this, [this](bool large) {
+        m_sidebar->setVisible(!large);
+        statusBar()->setVisible(large);
+        Theme::instance().setLargeType(large);
+    });
+}
+
+void MainWindow::showNotes()
+{
+    if (!m_lessons)
+        return;
+    if (!m_notes) {
+        m_notes = new NotesWindow(*m_largeType, this);
+        connect(m_notes, &NotesWindow::moveRequested, this, [this](qsizetype offset) {
+            m_pages->setCurrentWidget(m_lessons);
+            m_lessons->move(offset);
+        });
+    }
+    m_notes->showStep(m_lessons->course(), m_lessons->currentStep());
+    m_notes->show();
+    m_notes->raise();
+}
+
+bool MainWindow::openCourse(Result<course::Course> loaded)
+{
     if (!loaded) {
         report(loaded.error().text());
         return false;
@@ -108,6 +157,9 @@ bool MainWindow::openCourse(const QString &folder)
     setWindowTitle(m_lessons->course().title + " – Kindling");
     connect(m_lessons, &LessonPage::changed, this, [this] {
         m_sidebar->showProgress();
+        m_participation.noteProgress();
+        if (m_notes)
+            m_notes->showStep(m_lessons->course(), m_lessons->currentStep());
         if (m_pages->currentWidget() == m_lessons)
             m_sidebar->setCurrent(m_lessons->currentStep());
     });
@@ -124,7 +176,7 @@ void MainWindow::go(const QString &destination)
         // A diagnosis leads to a step of Kindling's own course, whichever is open.
         const QString episode = destination.section('/', 0, 0);
         if ((!m_lessons || !std::ranges::contains(m_lessons->course().episodes, episode, &course::Episode::id))
-            && !openCourse(installation::builtInCourse()))
+            && !openCourse(ownCourse()))
             return;
         page = m_lessons;
         m_lessons->open(destination);
@@ -144,10 +196,13 @@ void MainWindow::openFile(const QString &path)
 {
     if (QFileInfo(path).isDir()) {
         m_problem->clear();
-        if (openCourse(path))
-            settings::set("course", path == installation::builtInCourse() ? Json() : Json(path));
+        if (openCourse(course::Course::load(path)))
+            settings::set("course",
+                          path == installation::builtInCourse() && !m_participation.membership() ? Json() : Json(path));
     } else if (kindOfFile(path) == FileKind::Script || kindOfFile(path) == FileKind::BatchScript)
         visit<ScriptsPage>("scripts").open(path);
+    else if (Workshop::isOne(path))
+        visit<WorkshopPage>("workshop").offerToJoin(path);
     else
         visit<LogsPage>("logs").diagnoseFile(path);
 }
@@ -201,7 +256,36 @@ QWidget *MainWindow::makePage(const QString &destination)
                 });
         return page;
     }
+    if (destination == "workshop")
+        return makeWorkshopPage();
+    if (destination == "instructor")
+        return makeInstructorPage();
     return destination == "logs" ? new LogsPage : nullptr;
+}
+
+QWidget *MainWindow::makeWorkshopPage()
+{
+    auto *page = new WorkshopPage(m_participation);
+    connect(page, &WorkshopPage::courseChanged, this, [this] {
+        openCourse(currentCourse());
+        go("workshop");
+    });
+    connect(page, &WorkshopPage::lessonsRequested, this, [this] {
+        settings::set("course", {});
+        openCourse(currentCourse());
+    });
+    return page;
+}
+
+QWidget *MainWindow::makeInstructorPage()
+{
+    auto *page = new InstructorPage(m_runs);
+    connect(page, &InstructorPage::presentingRequested, this, [this, page] {
+        const std::optional<Workshop> &workshop = page->session().workshop();
+        if (openCourse(workshop ? workshop->loadCourse() : currentCourse()))
+            showNotes();
+    });
+    return page;
 }
 
 QWidget *MainWindow::pageFor(const QString &destination)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/live/background_runs.h"
+#include "app/core/live/participation.h"
 #include "lessons/course/progress.h"
 
 #include <QMainWindow>
@@ -11,6 +12,7 @@ namespace kindling::gui {
 
 class Banner;
 class LessonPage;
+class NotesWindow;
 class Sidebar;
 
 class MainWindow final : public QMainWindow
@@ -24,7 +26,7 @@ public:
     /// A step's id, or one of the pages.
     void go(const QString &destination);
 
-    /// A folder is a course, a script goes to the editor, and anything else is taken for a log.
+    /// A folder is a course, a script goes to the editor, a workshop is joined, and anything else is taken for a log.
     void openFile(const QString &path);
 
 public slots:
@@ -39,13 +41,20 @@ private:
     Page &visit(const QString &destination);
 
     QMenu *makeMenu();
-    bool openCourse(const QString &folder);
+    void addPresenting(QMenu &menu);
+    void showNotes();
+    bool openCourse(Result<course::Course> loaded);
+    QWidget *makeWorkshopPage();
+    QWidget *makeInstructorPage();
     QWidget *makePage(const QString &destination);
     QWidget *pageFor(const QString &destination);
     void report(const QString &problem);
 
     course::Progress m_progress; ///< of the playground and the scripts
     BackgroundRuns m_runs;
+    Participation m_participation{m_runs};
+    QAction *m_largeType = nullptr;
+    NotesWindow *m_notes = nullptr;
     Banner *m_problem = nullptr;
     Sidebar *m_sidebar = nullptr;
     QStackedWidget *m_pages = nullptr;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "lessons/course/course.h"
+
+#include <chrono>
+
+/// What an instructor wants in front of them, and the class does not see.
+namespace kindling::presenting {
+
+QList<course::Block> notesOf(const course::Step &step);
+/// The author's words, and whatever the exercise itself holds: the knobs to turn, the right answer, the right line.
+QList<course::Block> solutionOf(const course::Step &step);
+
+/// When a lesson is due, from the start of the workshop.
+struct Slot
+{
+    std::chrono::minutes begins{};
+    std::chrono::minutes ends{};
+
+    /// "5 minutes behind", for a class that is in this lesson after `elapsed`.
+    QString standing(std::chrono::minutes elapsed) const;
+};
+
+/// One for each episode.
+QList<Slot> timetableOf(const course::Course &course);
+/// "1:05".
+QString formatClock(std::chrono::minutes time);
+
+} // namespace kindling::presenting

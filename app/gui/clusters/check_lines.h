@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/core/clusters/checklist.h"
+
+class QLayout;
+
+namespace kindling::gui {
+
+/// Fills the layout afresh, with a line for each check.
+void showCheckLines(QLayout &layout, const Checklist &checks);
+
+} // namespace kindling::gui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/core/live/instructor_session.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+
+namespace kindling::gui {
+
+class ChartWidget;
+
+/// The spread of the class's guesses at one number. It has no names, so it can go on the projector.
+class GuessesView final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit GuessesView(InstructorSession &session);
+
+private:
+    void showQuestions();
+    void showSpread();
+
+    InstructorSession &m_session;
+    QList<Board::Spread> m_spreads;
+    QComboBox *m_step;
+    QCheckBox *m_reveals;
+    QLabel *m_words;
+    ChartWidget *m_chart;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/core/live/instructor_session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// For an instructor: making a workshop file, rehearsing it, and following the class.
+class InstructorPage final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit InstructorPage(BackgroundRuns &runs);
+
+    InstructorSession &session() const { return *m_session; }
+
+signals:
+    /// With this workshop's lessons, if there is one.
+    void presentingRequested();
+
+private:
+    void make(const Workshop &earlier, const QString &path);
+    void showWorkshop();
+
+    BackgroundRuns &m_runs;
+    InstructorSession *m_session;
+    QLabel *m_title;
+    QLabel *m_facts;
+    QPushButton *m_edit;
+    Banner *m_notice;
+    QTimer m_refreshing;
+};
+
+} // namespace kindling::gui

@@ -1,0 +1,182 @@
+#include "app/gui/instructor/make_workshop_dialog.h"
+
+#include "app/core/teaching/presenting.h"
+#include "app/gui/controls/banner.h"
+#include "app/gui/controls/widgets.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace kindling::gui {
+namespace {
+
+constexpr int idRole = Qt::UserRole;
+constexpr int minutesRole = Qt::UserRole + 1;
+
+} // namespace
+
+MakeWorkshopDialog::MakeWorkshopDialog(BackgroundRuns &runs, const course::Course &course, const Workshop &earlier,
+                                       const QString &path, QWidget *parent)
+    : QDialog(parent),
+      m_workbench(runs.workbench()),
+      m_courseFolder(course.folder),
+      m_title(makeField("title", tr("As students will see it"))),
+      m_file(makeField("file", {})),
+      m_lessons(new QListWidget),
+      m_minutes(makeLabel({}, "quiet")),
+      m_cluster(new QComboBox),
+      m_jobs(makeField("jobs", {})),
+      m_time(makeField("time", tr("Minutes, or HOURS:MINUTES:SECONDS"))),
+      m_notice(new Banner("makeNotice"))
+{
+    setObjectName("makeWorkshopDialog");
+    setWindowTitle(tr("Make a workshop file"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(980, 560);
+    m_title->setText(earlier.title);
+    m_file->setText(path.isEmpty() ? QDir::home().filePath("workshop.yaml") : path);
+    m_file->setAccessibleName(tr("File"));
+    m_lessons->setObjectName("lessons");
+    m_lessons->setAccessibleName(tr("Lessons"));
+    m_minutes->setObjectName("minutes");
+    const QList<course::Episode> chosen = course.only(earlier.lessons).value_or(course).episodes;
+    for (const course::Episode &episode : course.episodes) {
+        auto *item = new QListWidgetItem(tr("%1 (%2 min)").arg(episode.title).arg(episode.minutes), m_lessons);
+        item->setData(idRole, episode.id);
+        item->setData(minutesRole, episode.minutes);
+        item->setCheckState(std::ranges::contains(chosen, episode.id, &course::Episode::id) ? Qt::Checked
+                                                                                            : Qt::Unchecked);
+    }
+
+    QPushButton *browse = makeButton(tr("Choose…"), "chooseFile", "segment");
+    QBoxLayout *fileRow = makeRow(nullptr);
+    fileRow->addWidget(m_file, 1);
+    fileRow->addWidget(browse);
+    QFormLayout *form = makeForm(nullptr);
+    form->addRow(tr("Title"), m_title);
+    form->addRow(tr("File"), fileRow);
+    QBoxLayout *left = makeColumn(nullptr);
+    left->addLayout(form);
+    left->addWidget(m_lessons, 1);
+    left->addWidget(m_minutes);
+    QBoxLayout *halves = makeRow(nullptr, {}, 24);
+    halves->addLayout(left, 4);
+    halves->addWidget(makeClusterFields(earlier), 5);
+
+    QBoxLayout *column = makeColumn(this, {20, 18, 20, 18}, 12);
+    column->addWidget(makeLabel(windowTitle(), "title"));
+    column->addLayout(halves, 1);
+    column->addWidget(m_notice);
+    m_make = addDialogButtons(*this, tr("Make it"), "confirmMake");
+
+    connect(m_lessons, &QListWidget::itemChanged, this, &MakeWorkshopDialog::showMinutes);
+    connect(browse, &QPushButton::clicked, this, [this] {
+        if (const QString file = QFileDialog::getSaveFileName(this, windowTitle(), m_file->text()); !file.isEmpty())
+            m_file->setText(file);
+    });
+    showMinutes();
+}
+
+QWidget *MakeWorkshopDialog::makeClusterFields(const Workshop &earlier)
+{
+    m_cluster->setObjectName("cluster");
+    m_cluster->setAccessibleName(tr("Cluster"));
+    m_cluster->addItem(tr("None: each student's practice cluster"), QString());
+    for (const QString &id : addedClusterIds()) {
+        if (!id.startsWith(workshopClusterPrefix)) // those are made from the instructor's own
+            m_cluster->addItem(id, id);
+    }
+    const int chosen = m_cluster->findData(Place::chosenCluster().cluster);
+    const bool wantsOne = earlier.title.isEmpty() || earlier.cluster;
+    m_cluster->setCurrentIndex(!wantsOne ? 0 : chosen > 0 ? chosen : m_cluster->count() - 1);
+
+    auto *fields = new QWidget;
+    QFormLayout *form = makeForm(fields);
+    form->addRow(tr("Cluster"), m_cluster);
+    const auto addText = [&](const QString &label, QString Workshop::*member, QLineEdit *field) {
+        field->setText(earlier.*member);
+        form->addRow(label, field);
+        m_texts.emplace_back(member, field);
+    };
+    addText(tr("Account"), &Workshop::account, makeField("account", tr("By default the profile's")));
+    addText(tr("Reservation"), &Workshop::reservation,
+            makeField("reservation", tr("Asked for only while it is active")));
+    addText(tr("Environment"), &Workshop::environment,
+            makeField("environment", tr("A folder for all to use. By default the profile's")));
+    addText(tr("Data folder"), &Workshop::dataFolder, makeField("dataFolder", tr("A folder for all to read")));
+    addText(tr("Hand-ins"), &Workshop::handIns,
+            makeField("handIns", tr("A new folder. Without one, students send a file")));
+    m_jobs->setText(QString::number(earlier.limits.jobs.value_or(1)));
+    m_time->setText(earlier.limits.time.value_or(""));
+    form->addRow(tr("Jobs at a time"), m_jobs);
+    form->addRow(tr("Time for each"), m_time);
+    form->addRow(
+        makeLabel(tr("The folders are on the cluster, where students must be able to reach them. Making the file logs "
+                     "in, to note the hosts' fingerprints. Your user name and your key stay out of it."),
+                  "quiet"));
+
+    const auto enable = [this, fields] {
+        for (QLineEdit *field : fields->findChildren<QLineEdit *>())
+            field->setEnabled(m_cluster->currentIndex() > 0);
+    };
+    connect(m_cluster, &QComboBox::currentIndexChanged, this, enable);
+    enable();
+    return fields;
+}
+
+void MakeWorkshopDialog::showMinutes()
+{
+    std::chrono::minutes total{};
+    for (int row = 0; row < m_lessons->count(); ++row) {
+        if (const QListWidgetItem *item = m_lessons->item(row); item->checkState() == Qt::Checked)
+            total += std::chrono::minutes(item->data(minutesRole).toInt());
+    }
+    m_minutes->setText(tr("These take %1 hours, without breaks.").arg(presenting::formatClock(total)));
+}
+
+Result<WorkshopRequest> MakeWorkshopDialog::request() const
+{
+    WorkshopRequest request{.draft = {.title = m_title->text()},
+                            .courseFolder = m_courseFolder,
+                            .cluster = m_cluster->currentData().toString()};
+    for (int row = 0; row < m_lessons->count(); ++row) {
+        if (const QListWidgetItem *item = m_lessons->item(row); item->checkState() == Qt::Checked)
+            request.draft.lessons << item->data(idRole).toString();
+    }
+    if (request.draft.lessons.isEmpty())
+        return fail(Error::Kind::Input, tr("Choose at least one lesson."));
+    if (m_file->text().trimmed().isEmpty())
+        return fail(Error::Kind::Input, tr("Say where to save the file."));
+    for (const auto &[member, field] : m_texts)
+        request.draft.*member = field->isEnabled() ? field->text().trimmed() : QString();
+    KINDLING_TRY(request.draft.limits.set(m_jobs->text(), m_time->text()));
+    return request;
+}
+
+void MakeWorkshopDialog::accept()
+{
+    if (m_making.isRunning())
+        return;
+    const QString path = QDir::home().absoluteFilePath(m_file->text().trimmed().remove(QRegularExpression("^~/")));
+    const auto announce = [this](const QString &activity) { m_notice->say(Banner::Tone::Info, activity); };
+    m_make->setEnabled(false);
+    m_making.start(
+        [path, announce, workbench = m_workbench, asked = request()](const std::stop_token &stop) {
+            return asked.and_then([&](const WorkshopRequest &request) {
+                return makeWorkshop(workbench->clusters(), request, path, LatestTask::relay(announce, stop), stop);
+            });
+        },
+        [this, path](const Result<MadeWorkshop> &result) {
+            m_make->setEnabled(true);
+            if (!result) {
+                m_notice->say(Banner::Tone::Bad, result.error().text());
+                return;
+            }
+            emit made(path, result->warnings);
+            QDialog::accept();
+        });
+}
+
+} // namespace kindling::gui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/core/live/background_runs.h"
+#include "app/core/live/latest_task.h"
+#include "app/core/workshop/making.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QListWidget;
+
+namespace kindling::gui {
+
+class Banner;
+
+/// Makes a workshop file of the course that is open, or a new edition of one.
+class MakeWorkshopDialog final : public QDialog
+{
+    Q_OBJECT
+
+public:
+    /// `earlier` fills the form in; `path` is its file, or empty.
+    MakeWorkshopDialog(BackgroundRuns &runs, const course::Course &course, const Workshop &earlier, const QString &path,
+                       QWidget *parent);
+
+    void accept() override;
+
+signals:
+    void made(const QString &path, const QStringList &warnings);
+
+private:
+    QWidget *makeClusterFields(const Workshop &earlier);
+    Result<WorkshopRequest> request() const;
+    void showMinutes();
+
+    std::shared_ptr<Workbench> m_workbench;
+    QString m_courseFolder;
+    LatestTask m_making;
+    QLineEdit *m_title;
+    QLineEdit *m_file;
+    QListWidget *m_lessons;
+    QLabel *m_minutes;
+    QComboBox *m_cluster;
+    QList<std::pair<QString Workshop::*, QLineEdit *>> m_texts;
+    QLineEdit *m_jobs;
+    QLineEdit *m_time;
+    Banner *m_notice;
+    QPushButton *m_make = nullptr;
+};
+
+} // namespace kindling::gui

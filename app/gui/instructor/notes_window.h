@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/core/teaching/presenting.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+#include <QWidget>
+
+class QAction;
+class QLabel;
+class QPushButton;
+class QScrollArea;
+
+namespace kindling::gui {
+
+/// A step's notes and solution, and the timetable, in a window that can stay off the projector.
+class NotesWindow final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    NotesWindow(QAction &largeType, QWidget *parent);
+
+    void showStep(const course::Course &course, const QString &stepId);
+
+signals:
+    void moveRequested(qsizetype offset);
+
+private:
+    void showClock();
+
+    presenting::Slot m_slot;
+    QString m_shown;
+    QElapsedTimer m_elapsed;
+    QTimer m_ticking;
+    QLabel *m_clock;
+    QPushButton *m_start;
+    QScrollArea *m_text;
+};
+
+} // namespace kindling::gui

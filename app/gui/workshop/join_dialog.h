@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/core/live/latest_task.h"
+#include "app/core/workshop/workshop.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace kindling::gui {
+
+class Banner;
+class CodeView;
+
+/// Says what a workshop file holds and would run, and asks for the user name.
+class JoinDialog final : public QDialog
+{
+    Q_OBJECT
+
+public:
+    JoinDialog(const QString &path, QWidget *parent);
+
+    void accept() override;
+
+private:
+    struct Offer;
+
+    void showOffer(const Offer &offer);
+
+    Workshop m_workshop;
+    LatestTask m_task;
+    QLabel *m_title;
+    QLabel *m_summary;
+    QFormLayout *m_form;
+    QLineEdit *m_user;
+    QLineEdit *m_name;
+    QLineEdit *m_identity;
+    QCheckBox *m_shares;
+    QLabel *m_warning;
+    CodeView *m_lines;
+    Banner *m_problem;
+    QPushButton *m_join = nullptr;
+};
+
+/// The box by which a student consents, which says all that is shared.
+QCheckBox *makeConsentBox();
+QLabel *makeConsentNote();
+
+} // namespace kindling::gui
