@@ -38,6 +38,21 @@ class TestCharts : public QObject
     testing::Sandbox m_sandbox;
 
 private slots:
+    void everyStyleIsDrawn()
+    {
+        using enum ChartSpec::Style;
+        const QColor colour(255, 0, 255);
+        for (const ChartSpec::Style style : {Line, Dashed, Dotted, Dots, Stacked}) {
+            ChartWidget chart("chart");
+            chart.resize(400, 300);
+            chart.show();
+            chart.setSpec({.x = {0, 4}, .y = {0, 4}, .series = {{"", colour, style, {{1, 2}, {3, 2}}}}});
+            QCoreApplication::processEvents();
+            const QImage plot = chart.grab({0, 0, 400, 220}).toImage(); // above the legend
+            QVERIFY2(pixelsOf(plot, colour) > 0, QByteArray::number(std::to_underlying(style)));
+        }
+    }
+
     void ticksAreRound()
     {
         QCOMPARE(labelsOf(axes::bytes(47.3 * gibibyte)), QStringList({"0", "10 GiB", "20 GiB", "30 GiB", "40 GiB"}));

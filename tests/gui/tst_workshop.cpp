@@ -177,9 +177,11 @@ private slots:
         const course::Course course = Workshop::read(m_file).and_then(&Workshop::loadCourse).value();
         for (int number = 10; number < 34; ++number) {
             HandIn handIn{.name = QString("student%1").arg(number), .course = course.id};
-            for (const course::Step *step : course.steps().first(7 + ((number * 7) % 23)))
+            for (const course::Step *step : course.steps().first(9 + ((number * 7) % 9)))
                 handIn.steps[(handIn.current = step->id).toStdString()] = {.done = true};
-            handIn.steps["memory/batch-size"] = {.guess = (number % 7 + 1) * 4e9, .result = 2e10};
+            HandIn::Step &guessed = handIn.steps["memory/five-kinds"];
+            guessed.guess = ((number % 7) + 1) * 4e9;
+            guessed.result = 2e10;
             handIn.stuckOn = number % 8 == 0 ? std::optional<QString>("cuda-oom") : std::nullopt;
             VERIFY_OK(handIn.writeInto(m_instructor->path("sent")));
         }
@@ -213,6 +215,7 @@ private slots:
         window.go("Overview");
         VERIFY_CONTAINS(window.text("notes"), note);
         QVERIFY(!window.text("stepText").contains(note));
+        window.picture("notes", "notesWindow");
         window.click("startClock");
         VERIFY_CONTAINS(window.text("clock"), "25 min ahead");
 

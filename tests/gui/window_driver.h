@@ -153,13 +153,12 @@ public:
 
     QSize size() const { return m_window.size(); }
 
-    void picture(const QString &name)
+    void picture(const QString &name, const QString &part = {})
     {
         if (const QString folder = qEnvironmentVariable("KINDLING_SCREENSHOTS"); !folder.isEmpty()) {
             QTest::qWait(200);
-            (QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window)
-                ->grab()
-                .save(folder + '/' + name + ".png");
+            QWidget *shown = part.isEmpty() ? QApplication::activeModalWidget() : find(part);
+            (shown ? shown : &m_window)->grab().save(folder + '/' + name + ".png");
         }
     }
 

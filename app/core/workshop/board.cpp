@@ -41,8 +41,10 @@ std::expected<Board::Student, Board::Problem> readStudent(const Dropped &entry, 
         return problem(handIn.error().kind == Error::Kind::NewerFormat ? "newer-format" : "damaged",
                        handIn.error().text());
     if (handIn->course != courseId)
-        return problem("other-course",
-                       Tr::tr("%1 is for the course %2, and the board is of %3.").arg(label, handIn->course, courseId));
+        return problem(
+            "other-course",
+            Tr::tr("%1 is for the course %2, and the board is of %3. Open that course, or name it with --course.")
+                .arg(label, handIn->course, courseId));
     return Board::Student{entry.owner.isEmpty() ? handIn->name : entry.owner, file, *std::move(handIn)};
 }
 

@@ -163,7 +163,7 @@ private:
         if (auto *line = qobject_cast<QXYSeries *>(series)) {
             line->setPen(penFor(wanted));
             line->setBrush(wanted.colour);
-            line->setPointsVisible(wanted.points.size() == 1);
+            line->setPointsVisible(wanted.style == Style::Dots || wanted.points.size() == 1);
             line->replace(wanted.points);
         } else if (auto *area = qobject_cast<QAreaSeries *>(series); area && !wanted.points.isEmpty()) {
             area->setPen(Qt::NoPen);

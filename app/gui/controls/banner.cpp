@@ -4,7 +4,7 @@
 
 namespace kindling::gui {
 
-Banner::Banner(const QString &objectName) : m_label(makeLabel())
+Banner::Banner(const QString &objectName) : m_label(makeSentences({}))
 {
     setObjectName(objectName);
     makeColumn(this, {12, 8, 12, 8})->addWidget(m_label);
@@ -15,13 +15,13 @@ void Banner::say(Tone tone, const QString &text)
 {
     constexpr std::array roles{"info", "good", "caution", "bad"};
     setRole(this, roles.at(std::to_underlying(tone)));
-    m_label->setText(text);
+    setSentences(*m_label, m_text = text);
     setVisible(!text.isEmpty());
 }
 
 QString Banner::text() const
 {
-    return m_label->text();
+    return m_text;
 }
 
 } // namespace kindling::gui

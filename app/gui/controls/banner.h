@@ -22,6 +22,7 @@ public:
 
 private:
     QLabel *m_label;
+    QString m_text;
 };
 
 } // namespace kindling::gui

@@ -18,11 +18,11 @@ Cell cellOf(const Board::Student &student, const QString &stepId)
     const HandIn::Step *step = student.step(stepId);
     const bool isHere = student.handIn.current == stepId;
     if (isHere && student.handIn.stuckOn)
-        return {"!", Tr::tr("Stuck here: %1").arg(Board::describeCause(*student.handIn.stuckOn)), colours.badWash};
+        return {"✕", Tr::tr("Stuck here: %1").arg(Board::describeCause(*student.handIn.stuckOn)), colours.badWash};
     if (isHere)
         return {"●",
                 step && step->status == Status::Queued ? Tr::tr("Here now, waiting in the queue") : Tr::tr("Here now"),
-                colours.selection};
+                colours.line};
     if (step && step->done)
         return {"✓", Tr::tr("Done"), colours.goodWash};
     if (step)
@@ -86,6 +86,7 @@ QVariant BoardModel::data(const QModelIndex &index, int role) const
     const Cell cell = cellOf(student, step.id);
     switch (role) {
     case Qt::DisplayRole: return cell.mark;
+    case Qt::ForegroundRole: return cell.mark == "✕" ? Theme::colours().bad : Theme::colours().text;
     case Qt::BackgroundRole: return cell.wash;
     case Qt::AccessibleTextRole: return step.title + ". " + cell.words;
     case Qt::ToolTipRole: return tip(step.title + ". " + cell.words);

@@ -88,7 +88,7 @@ QWidget *BoardView::makeBoard()
     QBoxLayout *left = makeColumn(nullptr, {}, 4);
     left->addWidget(m_table, 1);
     left->addWidget(makeLabel(
-        tr("✓ done   ● here now   ! stuck   – left undone.   Each student's computer reports on itself."), "quiet"));
+        tr("✓ done   ● here now   ✕ stuck   – left undone.   Each student's computer reports on itself."), "quiet"));
     auto *board = new QWidget;
     QBoxLayout *row = makeRow(board, {}, 16);
     row->addLayout(left, 3);
@@ -139,9 +139,10 @@ void BoardView::fitCells()
 {
     m_table->ensurePolished();
     const QFontMetrics metrics = m_table->fontMetrics();
-    m_table->horizontalHeader()->setDefaultSectionSize(metrics.horizontalAdvance("8.88") + 10);
-    m_table->verticalHeader()->setDefaultSectionSize(metrics.height() + 8);
-    m_table->resizeColumnToContents(0);
+    m_table->verticalHeader()->setDefaultSectionSize(metrics.height() + 4);
+    m_table->horizontalHeader()->setMinimumSectionSize(1);
+    m_table->horizontalHeader()->setResizeContentsPrecision(1);
+    m_table->resizeColumnsToContents();
 }
 
 void BoardView::exportCsv()

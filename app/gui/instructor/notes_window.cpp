@@ -24,7 +24,7 @@ QWidget *makeTimetable(const course::Course &course, const course::Episode &curr
     for (const auto &[episode, slot] : std::views::zip(course.episodes, timetable)) {
         const char *role = &episode == &current ? "heading" : "quiet";
         form->addRow(makeLabel(formatClock(slot.begins), role),
-                     makeLabel(Tr::tr("%1, %2 min").arg(episode.title).arg(episode.minutes), role));
+                     makeLabel(Tr::tr("%1 (%2 min)").arg(episode.title).arg(episode.minutes), role));
     }
     form->addRow(makeLabel(formatClock(timetable.last().ends), "quiet"), makeLabel(Tr::tr("The end"), "quiet"));
     return frame;

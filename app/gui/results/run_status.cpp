@@ -33,7 +33,9 @@ QString detailOf(const RunSnapshot &snapshot)
         sentences << *record.activity;
     if (record.run.ranOutOfGpuMemory() && record.run.message && !snapshot.isPrediction && !record.wasHeldBack())
         sentences << qt(*record.run.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep);
-    sentences << advice::nextTime(record) << summary::outputsLeft(record);
+    if (!snapshot.isRecording)
+        sentences << advice::nextTime(record);
+    sentences << summary::outputsLeft(record);
     return sentences.join(' ').simplified();
 }
 
