@@ -16,4 +16,4 @@ add_library(kindling::torch INTERFACE IMPORTED GLOBAL)
 target_include_directories(kindling::torch INTERFACE ${TORCH_INCLUDE_DIR} ${TORCH_INCLUDE_DIR}/torch/csrc/api/include)
 target_link_libraries(kindling::torch INTERFACE ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
 # Torch's libraries find their own dependencies when they are loaded.
-target_link_options(kindling::torch INTERFACE LINKER:--allow-shlib-undefined)
+target_link_options(kindling::torch INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)

@@ -164,7 +164,7 @@ Result<Board> Board::readFolder(const course::Course &course, const QString &fol
 {
     const QDir root(folder);
     if (!root.exists())
-        return fail(Error::Kind::NotFound, Tr::tr("There is no folder %1.").arg(folder));
+        return fail(Error::Kind::NotFound, Tr::tr("There is no folder or workshop file %1.").arg(folder));
     if (!root.isReadable())
         return fail(Error::Kind::Input, Tr::tr("You may not read the folder %1.").arg(folder));
     const bool ownerIsIdentity = platform::isDropFolder(folder);

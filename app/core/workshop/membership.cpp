@@ -36,10 +36,10 @@ Result<> requireAcceptance(const Workshop &workshop)
 {
     KINDLING_ASSIGN(const QString unseen, unseenShellLines(workshop));
     if (!unseen.isEmpty())
-        return fail(
-            Error::Kind::Usage, Tr::tr("\"%1\" has shell lines that you have not accepted.").arg(workshop.title),
-            Tr::tr(
-                "`kindling workshop show FILE` prints them, and `kindling workshop join FILE --accept` accepts them."));
+        return fail(Error::Kind::Usage,
+                    Tr::tr("\"%1\" has shell lines that you have not accepted.").arg(workshop.title),
+                    Tr::tr("Open the file on the Workshop page, or read them with `kindling workshop show FILE` and "
+                           "then run `kindling workshop join FILE --accept`."));
     return {};
 }
 

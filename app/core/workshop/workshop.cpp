@@ -82,7 +82,7 @@ bool Workshop::isOne(const QString &path)
 Result<> Workshop::readYaml(const YamlNode &node)
 {
     KINDLING_TRY(readYamlFields(node, *this));
-    title = printable(title).simplified();
+    title = printable(title).simplified().normalized(QString::NormalizationForm_C);
     if (title.isEmpty())
         return node.refuse(Tr::tr("a workshop needs a title."));
     id = idFrom(id.isEmpty() ? title : id);
