@@ -101,6 +101,9 @@ def test_the_least_contended_card_why_a_job_waits_and_what_to_ask_for_next_time(
     smallest = laptop(*choose, "--show")["batch_script"].split("--gres=")[1].split()[0]
     holder, waiter = (university.slurm("sbatch", "--parsable", f"--gres={smallest}", "--wrap=sleep 300") for _ in "12")
 
+    # The free GPUs are counted before the jobs are listed, so the first must have started by then.
+    wait_for(lambda: university.slurm("squeue", "--noheader", "--jobs", holder, "--format=%T") == "RUNNING")
+
     def status():
         seen = laptop("cluster", "status", "uni")
         return seen if [job["reason"] for job in seen["jobs"] if job["id"] == waiter] == ["Resources"] else None

@@ -41,16 +41,16 @@ private slots:
     void everyStyleIsDrawn()
     {
         using enum ChartSpec::Style;
-        const QColor colour(255, 0, 255);
-        for (const ChartSpec::Style style : {Line, Dashed, Dotted, Dots, Stacked}) {
+        const auto plot = [](ChartSpec::Style style, const QColor &colour) {
             ChartWidget chart("chart");
             chart.resize(400, 300);
             chart.show();
             chart.setSpec({.x = {0, 4}, .y = {0, 4}, .series = {{"", colour, style, {{1, 2}, {3, 2}}}}});
             QCoreApplication::processEvents();
-            const QImage plot = chart.grab({0, 0, 400, 220}).toImage(); // above the legend
-            QVERIFY2(pixelsOf(plot, colour) > 0, QByteArray::number(std::to_underlying(style)));
-        }
+            return chart.grab({0, 0, 400, 220}).toImage(); // above the legend
+        };
+        for (const ChartSpec::Style style : {Line, Dashed, Dotted, Dots, Stacked})
+            QVERIFY2(plot(style, Qt::red) != plot(style, Qt::blue), QByteArray::number(std::to_underlying(style)));
     }
 
     void ticksAreRound()
