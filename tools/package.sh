@@ -19,7 +19,7 @@ build_installer() {
         rattler-build build --recipe "$root/installers/recipe.yaml" --channel conda-forge --output-dir "$work/channel"
         constructor "$root/installers" --output-dir "$output" --cache-dir "$work/packages" \
             --conda-exe "$tools/standalone_conda/conda.exe"
-        cp "$work"/channel/*/kindling-*.conda "$output"
+        install -m 644 "$work"/channel/*/kindling-*.conda "$output"
     } 9>"$work.lock" >&2
 
     installer=$(echo "$output"/Kindling-*.sh)
