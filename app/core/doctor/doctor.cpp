@@ -142,7 +142,7 @@ Checklist examineLogin(Workbench &workbench, const QString &name, const Checklis
                        const std::stop_token &stop)
 {
     Checklist checks = testLogin(workbench, name, changed, stop);
-    const Membership membership = Membership::load().value_or(std::nullopt).value_or(Membership());
+    const Membership membership = Membership::current();
     if (membership.cluster != name)
         return checks;
     for (Check &check : checks) {

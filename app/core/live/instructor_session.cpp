@@ -61,7 +61,7 @@ void InstructorSession::keepRecordings()
     m_keeping.start([rehearsal = m_rehearsal.value_or(DressRehearsal()),
                      path = m_path](const std::stop_token &) { return kindling::keepRecordings(rehearsal, path); },
                     [this](const Result<qsizetype> &count) {
-                        count ? emit recordingsKept(*count) : emit failed(count.error().text());
+                        count ? emit recordingsKept() : emit failed(count.error().text());
                         open(m_path);
                     });
 }

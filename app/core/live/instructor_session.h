@@ -38,7 +38,7 @@ public:
 signals:
     void workshopChanged();
     void rehearsalChanged();
-    void recordingsKept(qsizetype count);
+    void recordingsKept();
     void boardChanged();
     void failed(const QString &message);
 

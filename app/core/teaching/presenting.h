@@ -17,7 +17,7 @@ struct Slot
     std::chrono::minutes begins{};
     std::chrono::minutes ends{};
 
-    /// "5 minutes behind", for a class that is in this lesson after `elapsed`.
+    /// "5 min over", for a class that is in this lesson after `elapsed`.
     QString standing(std::chrono::minutes elapsed) const;
 };
 

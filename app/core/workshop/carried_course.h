@@ -15,10 +15,7 @@ struct Packed
     std::optional<QByteArray> bytes() const;
 
     Result<> readYaml(const YamlNode &node);
-    friend void to_json(Json &json, const Packed &packed)
-    {
-        json = packed.text;
-    } // NOLINT(*-naming): the library's name
+    friend void to_json(Json &json, const Packed &packed) { json = packed.text; }
 };
 
 /// A file of a course that travels inside a workshop file.

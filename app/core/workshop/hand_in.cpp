@@ -76,7 +76,8 @@ Result<HandIn> HandIn::gather(const course::Course &course, const QString &name)
 {
     if (tidy(name).isEmpty())
         return fail(Error::Kind::Usage, Tr::tr("A hand-in needs your name."));
-    course::Progress progress(installation::home("progress/" + course.id + ".json"));
+    const QString progressFile = installation::home("progress/" + course.id + ".json");
+    course::Progress progress(progressFile);
     KINDLING_TRY(progress.load());
     KINDLING_ASSIGN(const QString computer, secretFor("computer"));
     HandIn handIn{.name = tidy(name),
@@ -96,10 +97,7 @@ Result<HandIn> HandIn::gather(const course::Course &course, const QString &name)
         if (step->id == handIn.current)
             handIn.stuckOn = entry.cause;
     }
-    const QString movedAt = QFileInfo(installation::home("progress/" + course.id + ".json"))
-                                .lastModified()
-                                .toUTC()
-                                .toString(Qt::ISODateWithMs);
+    const QString movedAt = QFileInfo(progressFile).lastModified().toUTC().toString(Qt::ISODateWithMs);
     if (!handIn.stuckOn && !runs.isEmpty() && runs.first().run.status == Status::Failed
         && !ofSteps.contains(runs.first().id) && runs.first().created > movedAt)
         handIn.stuckOn = causeOf(runs.first());

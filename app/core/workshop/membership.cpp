@@ -52,6 +52,11 @@ Result<std::optional<Membership>> Membership::load()
     return readStored<Membership>(membershipFile());
 }
 
+Membership Membership::current()
+{
+    return load().value_or(std::nullopt).value_or(Membership());
+}
+
 Result<> Membership::save() const
 {
     if (const auto stored = load(); !stored && stored.error().kind == Error::Kind::NewerFormat)
@@ -98,7 +103,8 @@ Result<Site> adoptCluster(const Workshop &workshop, const SiteLogin &own)
     if (!site)
         return fail(Error::Kind::Input, Tr::tr("\"%1\" has no cluster.").arg(workshop.title));
     KINDLING_TRY(requireAcceptance(workshop));
-    const SiteLogin before = clusterList::find(site->id).value_or(Site()).login;
+    const Result<Site> stored = clusterList::find(site->id);
+    const SiteLogin before = stored.value_or(Site()).login;
     site->login.user = before.user;
     site->login.identityFile = before.identityFile;
     KINDLING_TRY(
@@ -108,7 +114,8 @@ Result<Site> adoptCluster(const Workshop &workshop, const SiteLogin &own)
                     site->login.user.isEmpty() ? Tr::tr("The workshop needs your user name on %1.").arg(site->name)
                                                : Tr::tr("\"%1\" is not a user name.").arg(site->login.user),
                     Tr::tr("Give the one that you log in to the cluster with."));
-    return clusterList::save(*site);
+    // The board comes this way at every refresh.
+    return stored && toText(*stored) == toText(*site) ? *site : clusterList::save(*site);
 }
 
 Result<Membership> joinWorkshop(const Workshop &workshop, const Joining &joining)

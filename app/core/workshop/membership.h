@@ -20,6 +20,8 @@ struct Membership
 
     /// Nothing if they are in none.
     static Result<std::optional<Membership>> load();
+    /// An empty one if they are in none, or if it cannot be read.
+    static Membership current();
     Result<> save() const;
 
     QString coursePath() const;

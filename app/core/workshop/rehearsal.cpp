@@ -179,8 +179,8 @@ Result<DressRehearsal> rehearse(Workbench &workbench, const Workshop &workshop, 
     KINDLING_ASSIGN(const Site site, adoptCluster(workshop));
     KINDLING_ASSIGN(const auto cluster, workbench.clusters().open(site, [](const QString &) {}, stop));
     for (qsizetype index = 0; index < steps.size(); ++index) {
-        DressRehearsal::Entry entry =
-            rehearsal.entries[index]; // a copy, since the list is shared with whoever is told of it
+        // A copy, since the list is shared with whoever is told of it.
+        DressRehearsal::Entry entry = rehearsal.entries[index];
         const auto tell = [&] {
             rehearsal.entries[index] = entry;
             changed(rehearsal);

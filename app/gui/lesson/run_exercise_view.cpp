@@ -160,7 +160,7 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
 
 void RunExerciseView::offerRecording(QBoxLayout &column)
 {
-    const Membership membership = Membership::load().value_or(std::nullopt).value_or(Membership());
+    const Membership membership = Membership::current();
     if (!membership.recordedSteps.contains(m_open.step.id)
         || QDir(membership.coursePath()) != QDir(m_open.course.folder))
         return;

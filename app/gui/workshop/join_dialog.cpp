@@ -27,7 +27,7 @@ struct JoinDialog::Offer
         KINDLING_ASSIGN(offer.shellLines, offer.workshop.shellLines());
         if (const std::optional<Site> site = offer.workshop.site())
             offer.user = clusterList::find(site->id).value_or(Site()).login.user;
-        const Membership joined = Membership::load().value_or(std::nullopt).value_or(Membership());
+        const Membership joined = Membership::current();
         if (joined.id == offer.workshop.id && joined.handIns == offer.workshop.handIns)
             offer.earlier = joined;
         return offer;
