@@ -20,9 +20,8 @@ kindling_library(fit SOURCES fit/fit.cpp fit/host_memory.cpp fit/prediction.cpp 
 kindling_library(preflight SOURCES preflight/before_submission.cpp preflight/preflight.cpp preflight/site_check.cpp
     USES kindling_fit)
 kindling_library(work
-    SOURCES work/cluster_collecting.cpp
-            work/cluster_following.cpp work/cluster_run.cpp work/cluster_submitting.cpp work/cluster_turns.cpp
-            work/clusters.cpp
+    SOURCES work/cluster_collecting.cpp work/cluster_following.cpp work/cluster_reservation.cpp work/cluster_run.cpp
+            work/cluster_submitting.cpp work/cluster_turns.cpp work/clusters.cpp
             work/job_plan.cpp work/local_run.cpp work/project.cpp work/recorder.cpp work/run_request.cpp
             work/workbench.cpp
     USES kindling_data kindling_jobs kindling_practice kindling_preflight kindling_render)

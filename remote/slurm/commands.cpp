@@ -82,12 +82,18 @@ QString reservationCommand(const QString &name)
     return "date +Now=%s; SLURM_TIME_FORMAT=%s scontrol --oneliner show " + shellQuote("ReservationName=" + name);
 }
 
-bool isReservationActive(const QString &output, std::chrono::seconds needed)
+std::chrono::seconds parseReservationLeft(const QString &output)
 {
     const auto timeOf = [&](const QString &key) {
         return std::chrono::seconds(QRegularExpression(key + R"(=(\d+))").match(output).captured(1).toLongLong());
     };
-    return output.contains(" State=ACTIVE") && timeOf("EndTime") - timeOf("Now") >= needed;
+    return output.contains(" State=ACTIVE") ? timeOf("EndTime") - timeOf("Now") : std::chrono::seconds();
+}
+
+QString leaveReservationCommand(const JobState &job)
+{
+    return QString(job.hasLostItsReservation() ? "scontrol release %1" : "scontrol update JobId=%1 ReservationName=")
+        .arg(job.number());
 }
 
 QString historyCommand(const std::optional<QString> &jobId)

@@ -30,8 +30,10 @@ QStringList parseLogs(const QString &output, const QString &jobId);
 QString cancelCommand(const QStringList &jobIds);
 
 QString reservationCommand(const QString &name);
-/// Now, and for as long as is `needed`: Slurm kills a job when its reservation ends. False too for one that Slurm has
-/// forgotten, as it does soon after that.
-bool isReservationActive(const QString &output, std::chrono::seconds needed);
+/// Zero for one that is not active, or that Slurm has forgotten, as it does soon after its end.
+std::chrono::seconds parseReservationLeft(const QString &output);
+
+/// Puts a waiting job in the ordinary queue. Its owner may do that, with no privilege.
+QString leaveReservationCommand(const JobState &job);
 
 } // namespace kindling::slurm

@@ -63,6 +63,8 @@ QString whyItWaits(const QString &reason)
          QT_TRANSLATE_NOOP("Kindling", "since it would not end before maintenance: less time may help")},
         {QRegularExpression("^ReqNodeNotAvail|^Nodes required|^NodeDown"),
          QT_TRANSLATE_NOOP("Kindling", "because the nodes that it needs are down or reserved")},
+        {QRegularExpression("^Reservation.*([Dd]eleted|[Ii]nvalid)$"),
+         QT_TRANSLATE_NOOP("Kindling", "held because its reservation has gone: cancel it, and run it again")},
         {QRegularExpression("^Reservation"), QT_TRANSLATE_NOOP("Kindling", "until its reservation begins")},
         {QRegularExpression("^Partition(Down|Inactive)"),
          QT_TRANSLATE_NOOP("Kindling", "because its partition is closed")},

@@ -26,6 +26,9 @@ struct JobState
     /// False for a state that this code has not heard of.
     bool hasEnded() const;
 
+    /// Slurm holds a job that was still waiting when its reservation ended.
+    bool hasLostItsReservation() const { return state == "RESV_DEL_HOLD"; }
+
     /// Unknown for a state that this code has not heard of.
     Status status() const;
 

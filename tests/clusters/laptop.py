@@ -15,11 +15,11 @@ answer=$(head -n 1 "$0.answers") && sed -i 1d "$0.answers" && [ "$answer" ] && p
 """
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.02)
+        time.sleep(pause)
     return found
 
 

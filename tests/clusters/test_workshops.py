@@ -146,6 +146,37 @@ def test_the_reservation_counts_only_while_it_is_active(workshop, university):
     assert reservation_of_a_job() == "(null)"
 
 
+@pytest.mark.parametrize("watched", [True, False])
+def test_a_waiting_job_outlives_its_reservation(workshop, university, watched):
+    workshop.make("--reservation", "day")
+    student = workshop.student("Ann")
+    blocker = university.slurm("sbatch", "--parsable", "--hold", "--wrap=true")
+    job = student.write("p/job.sh", TIME_LIMIT.format(f"#SBATCH --dependency=afterany:{blocker}"))
+    reserve = ("ReservationName=day", "StartTime=now", "Nodes=ALL", f"Users={university.plan['user']}")
+    university.slurm("scontrol", "create", *reserve, "Duration=60")
+    try:
+        if watched:  # time for the longest job, and a little more
+            university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+315")
+        run = student("run", job, "--on", workshop.place, "--detach", "--no-preflight")
+
+        def shows(state):
+            return university.slurm("squeue", "--noheader", "--jobs", run["job_id"], "--format=%T %v") == state
+
+        assert shows("PENDING day")
+        if not watched:
+            university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+1")
+            wait_for(lambda: shows("RESV_DEL_HOLD (null)"), pause=1)
+        collecting = student.start("collect", run["id"])
+        wait_for(lambda: shows("PENDING (null)"), pause=0.5)
+    finally:
+        university.slurm("scancel", blocker)
+        if watched:
+            university.slurm("scontrol", "delete", "ReservationName=day")
+    ended = student.finish(collecting)
+    assert (ended["status"], ended["job_ids"]) == ("succeeded", [run["job_id"]])
+    assert any("takes the ordinary queue" in note for note in ended["notes"])
+
+
 def test_a_rehearsal_reports_and_records(workshop, university):
     workshop.make("--lessons", "1,2")
     university.replace_command("sbatch", 'exec $real --begin=now+3 "$@"')

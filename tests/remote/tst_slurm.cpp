@@ -54,6 +54,8 @@ private slots:
         VERIFY_CONTAINS(words("QOSMaxJobsPerUserLimit"), "one of your own jobs");
         VERIFY_CONTAINS(words("QOSMaxWallDurationPerJobLimit"), "ask for less");
         VERIFY_CONTAINS(words("ReqNodeNotAvail, Reserved for maintenance"), "less time");
+        VERIFY_CONTAINS(words("Reservation"), "begins");
+        VERIFY_CONTAINS(words("Reservation day was deleted"), "has gone");
         VERIFY_CONTAINS(words("Novel"), "calls Novel");
         VERIFY_CONTAINS(words("Resources", QDateTime::currentSecsSinceEpoch() + 3600), "expects it to start by");
     }

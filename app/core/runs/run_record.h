@@ -19,6 +19,8 @@ struct Submission
     qint64 submittedAt = 0; ///< the cluster's seconds since 1970
     qint64 acceptedAt = 0;  ///< of the latest job, in this computer's milliseconds
     QString state;          ///< as Slurm last said it
+    std::optional<qint64>
+        reservedUntil; ///< when a job that still waits should leave its reservation, like `acceptedAt`
 
     qint64 logStart = 0;                   ///< where the latest job's part of output.log begins
     qint64 eventsStart = 0;                ///< the same for events.jsonl
@@ -42,6 +44,7 @@ struct Submission
         field("submitted_at", self.submittedAt);
         field("accepted_at", self.acceptedAt);
         field("state", self.state);
+        field("reserved_until", self.reservedUntil);
         field("log_start", self.logStart);
         field("events_start", self.eventsStart);
         field("offsets", self.offsets);

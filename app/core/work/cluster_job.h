@@ -36,6 +36,14 @@ Result<std::optional<FinishedEvent>> holdBackIfDoomed(Recorder &recorder, const 
 /// take the place; there is none where there is no limit.
 Result<std::optional<FileLock>> waitForTurn(const ClusterJob &job);
 
+/// The last moment, in this computer's milliseconds, at which a job could start in the site's `reservationIfActive` and
+/// still finish: Slurm kills it when the reservation ends. Nothing if that has passed, or the reservation is not
+/// active.
+Result<std::optional<qint64>> lastStartInReservation(const ClusterJob &job);
+
+/// Moves a job that still waits at that moment to the ordinary queue. Left there, Slurm would hold it for ever.
+Result<> leaveEndingReservation(const ClusterJob &job, const slurm::JobState &state);
+
 /// Sees to it that there is exactly one job. Otherwise it says how the run ends: refused, or cancelled.
 Result<std::optional<FinishedEvent>> ensureSubmitted(const ClusterJob &job);
 

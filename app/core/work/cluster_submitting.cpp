@@ -7,8 +7,7 @@
 #include "base/files.h"
 #include "remote/jobs/submission.h"
 #include "remote/jobs/traces.h"
-#include "remote/slurm/commands.h"
-#include "remote/slurm/values.h"
+#include "remote/slurm/batch_script.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -134,6 +133,9 @@ private:
 
         m_submission.token = "kindling-" + QUuid::createUuid().toString(QUuid::Id128);
         m_submission.isArray = plan.isArray;
+        const auto reservation = slurm::BatchScript::parse(decodeText(plan.batchScript)).find("reservation");
+        if (reservation && reservation->value != site.reservationIfActive) // the script names one of its own
+            m_submission.reservedUntil.reset();
         KINDLING_TRY(m_job.folder().save(m_record));
         Result<Receipt> receipt =
             submission::attempt(m_job.connection(), m_job.remote, plan.parcel, plan.submitted, m_submission.token,
@@ -145,15 +147,13 @@ private:
     }
 
     /// Slurm refuses a job for a reservation that has ended, and holds one for a reservation yet to begin.
-    Result<Site> siteAsOfNow() const
+    Result<Site> siteAsOfNow()
     {
         Site site = m_job.site;
         if (site.reservationIfActive.isEmpty())
             return site;
-        KINDLING_ASSIGN(const ssh::Reply reply,
-                        m_job.connection().run(slurm::reservationCommand(site.reservationIfActive),
-                                               {.stop = m_job.stop, .patience = 4}));
-        if (slurm::isReservationActive(reply.text(), slurm::parseTime(site.limits.time.value_or("0")).value_or(0s)))
+        KINDLING_ASSIGN(m_submission.reservedUntil, lastStartInReservation(m_job));
+        if (m_submission.reservedUntil)
             site.reservation = site.reservationIfActive;
         else
             KINDLING_TRY(m_job.folder().append(NoteEvent{
