@@ -41,6 +41,17 @@ private slots:
         QCOMPARE(second.standing(70min) + ", " + second.standing(20min), "5 min over, 5 min ahead");
     }
 
+    void theProfilesReservationCountsUnlessTheWorkshopHasOne()
+    {
+        const Sandbox sandbox;
+        const auto reservationOf = [&](const QByteArray &text) {
+            return Workshop::read(sandbox.write("w.yaml", text))->site().value_or(Site()).reservationIfActive;
+        };
+        const QByteArray text = sample().replace("reservation:", "reservation_if_active:");
+        QCOMPARE(reservationOf(text), "day");
+        QCOMPARE(reservationOf(text + "reservation: evening\n"), "evening");
+    }
+
     void aMistakeIsNamed()
     {
         const Sandbox sandbox;

@@ -77,7 +77,7 @@ Result<> describeCluster(MadeWorkshop &made, const Site &own, ssh::Connection &c
     }
     for (auto [given, inProfile] :
          {std::tie(workshop.account, site.account), std::tie(workshop.reservation, site.reservation),
-          std::tie(workshop.dataFolder, site.dataFolder)}) {
+          std::tie(workshop.reservation, site.reservationIfActive), std::tie(workshop.dataFolder, site.dataFolder)}) {
         given = given.isEmpty() ? inProfile : given;
         inProfile.clear();
     }

@@ -127,7 +127,8 @@ std::optional<Site> Workshop::site() const
     site.login.user.clear();
     site.login.identityFile.clear();
     site.account = account.isEmpty() ? site.account : account;
-    site.reservationIfActive = reservation.isEmpty() ? site.reservation : reservation;
+    if (const QString named = reservation.isEmpty() ? site.reservation : reservation; !named.isEmpty())
+        site.reservationIfActive = named;
     site.reservation.clear();
     site.limits = limits;
     if (!environment.isEmpty()) {
