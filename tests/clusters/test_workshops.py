@@ -248,6 +248,7 @@ def test_the_doctor_says_what_to_mend(workshop):
     def findings():
         doctor = student("doctor")
         assert doctor["exit"] == 1
+        assert all(check["fix"] in doctor["log"] for check in doctor["checks"])  # it prints what it returns
         return {check["id"]: check for check in doctor["checks"] if check["state"] != "passed"}
 
     found = findings()

@@ -138,17 +138,24 @@ void record(Check &check, const Result<Finding> &result)
     std::tie(check.detail, check.state, check.fix) = std::tie(finding.detail, finding.state, finding.fix);
 }
 
+/// A workshop's profile is not the student's to mend.
+Checklist forStudent(Checklist checks)
+{
+    for (Check &check : checks) {
+        if (check.state == State::Failed && check.id != "login")
+            check.fix = Tr::tr("Tell your instructor.");
+    }
+    return checks;
+}
+
 Checklist examineLogin(Workbench &workbench, const QString &name, const ChecklistChanged &changed,
                        const std::stop_token &stop)
 {
-    Checklist checks = testLogin(workbench, name, changed, stop);
     const Membership membership = Membership::current();
     if (membership.cluster != name)
-        return checks;
-    for (Check &check : checks) {
-        if (check.state == State::Failed && check.id != "login") // the profile is not the student's to mend
-            check.fix = Tr::tr("Tell your instructor.");
-    }
+        return testLogin(workbench, name, changed, stop);
+    Checklist checks =
+        forStudent(testLogin(workbench, name, [&](const Checklist &soFar) { changed(forStudent(soFar)); }, stop));
     if (const auto cluster = workbench.clusters().current(name); cluster && !membership.handIns.isEmpty()) {
         record(checks.emplace_back(Check{"hand-ins", Tr::tr("Reach the hand-ins")}),
                sharedFolders::checkDropFolder(*cluster->connection, membership.handIns, stop).transform([&] {
