@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import stat
 import sys
 from pathlib import Path
@@ -67,6 +68,16 @@ def test_a_student_needs_only_the_file(workshop, university, tmp_path):
     assert f"shared {data.resolve()}" in log_of(run)
     assert before and before == {path: path.stat().st_mtime_ns for path in data.rglob("*")}
     assert student.was_asked() == []  # the file vouched for the host
+
+
+def test_with_no_data_folder_a_run_that_never_left_needs_its_data(workshop):
+    workshop.make(partition="gone")
+    student = workshop.student("Ann")
+    assert student("data", "fetch", "fashion-mnist", "--from", BUILD / "tests/fashion-mnist")["exit"] == 0
+    run = student("run", student.write("e.yaml", "model: mlp\ndata: fashion-mnist\n"), "--on", workshop.place)
+    assert (run["status"], run["job_ids"]) == ("failed", [])
+    shutil.rmtree(student.data / "data")
+    assert student("resume", run["id"])["error"]["kind"] == "missing-data"
 
 
 def test_an_environment_that_the_instructor_built_is_the_one_shared(workshop, university):

@@ -184,7 +184,7 @@ private:
         if (!m_record.experiment || !m_record.experiment->needsDataFiles())
             return {};
         KINDLING_ASSIGN(const DataSet set, findDataSet(qt(nameOf(m_record.experiment->data))));
-        if (!set.isPresent()) // then the site has a folder of them
+        if (!set.isPresent()) // then it is there already
             return {};
         return sendDataSet(m_job.connection(), m_job.site, set,
                            m_job.progress(Status::Queued, Tr::tr("Sending %1").arg(set.name)), m_job.stop);

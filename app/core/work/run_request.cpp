@@ -110,8 +110,16 @@ Result<> RunRequest::check() const
     if (!arguments.isEmpty())
         return refuse(Tr::tr("An experiment takes no arguments after --."),
                       Tr::tr("Change a knob with --set KEY=VALUE."));
-    const bool needsNoCopy = onCluster ? !site.dataFolder.isEmpty() : dry;
-    return needsNoCopy ? Result<>() : checkDataIsPresent(*experiment);
+    return checkDataFor(toRecord());
+}
+
+Result<> checkDataFor(const RunRecord &record)
+{
+    if (!record.experiment)
+        return {};
+    KINDLING_ASSIGN(const Site site, record.isOnCluster() ? findSite(record.cluster()) : Site());
+    const bool needsNoCopy = record.isOnCluster() ? !site.dataFolder.isEmpty() || !record.jobIds.isEmpty() : record.dry;
+    return needsNoCopy ? Result<>() : checkDataIsPresent(*record.experiment);
 }
 
 Result<> checkDataIsPresent(const Experiment &experiment)

@@ -47,4 +47,7 @@ Result<Experiment> readExperimentFile(const QString &path, const QStringList &ov
 /// Fails, with kind MissingData, if the experiment's data set has not been fetched.
 Result<> checkDataIsPresent(const Experiment &experiment);
 
+/// The same, unless the run needs no copy here: it is dry, its site has a data folder, or an earlier job took the data.
+Result<> checkDataFor(const RunRecord &record);
+
 } // namespace kindling

@@ -62,8 +62,7 @@ Result<ClaimedRun> Workbench::prepareResume(const RunFolder &folder, std::option
             Error::Kind::Usage,
             Tr::tr("--stop-after counts from the run's first step, and this run has taken %1.").arg(record.run.steps));
     }
-    if (record.experiment && !record.dry && !record.isOnCluster())
-        KINDLING_TRY(checkDataIsPresent(*record.experiment));
+    KINDLING_TRY(checkDataFor(record));
 
     record.preflight = record.preflight && !record.wasHeldBack(); // to resume that is to submit it anyway
     record.run.status = Status::Queued;
