@@ -49,12 +49,9 @@ void WorkSession::reconsider()
 Result<RunRequest> WorkSession::clusterRequest()
 {
     KINDLING_ASSIGN(RunRequest request, work());
-    request.place = Place::chosenCluster();
-    KINDLING_ASSIGN(const Site site, findSite(request.place.cluster));
-    request.dry = m_state.dry && site.virtualGpus;
-    const std::optional<Card> &card = m_state.place.card;
-    if (card && runsHere() && (site.virtualGpus || site.cards.contains(card->id)))
-        request.resources.card = qt(card->id);
+    KINDLING_ASSIGN(const Site site, findSite(Place::chosenCluster().cluster));
+    request.dry = m_state.dry;
+    request.moveTo(site, m_state.place.card);
     if (m_adaptToCluster)
         m_adaptToCluster(request, site);
     return request;

@@ -36,9 +36,9 @@ public:
         const bool asJob = variant.place.startsWith("cluster") || request.isBatchScript;
         KINDLING_ASSIGN(const Place here,
                         Place::parse(variant.place.isEmpty() || asJob ? exercise.places.first() : variant.place, "on"));
-        request.place = asJob ? Place::practice() : here;
-        if (asJob && here.card && !request.isBatchScript)
-            request.resources.card = qt(here.card->id);
+        request.place = here;
+        if (asJob)
+            request.moveTo(m_site, here.card);
         if (asJob && step.runExercise())
             adaptToCluster(request, step, m_site, here.card);
 

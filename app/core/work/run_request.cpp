@@ -42,6 +42,14 @@ Result<RunRequest> RunRequest::fromCluster(const QString &folder, const QString 
                       .remoteFolder = folder};
 }
 
+void RunRequest::moveTo(const Site &site, const std::optional<Card> &laptopCard)
+{
+    place = {.kind = Place::Kind::Cluster, .cluster = site.id};
+    dry = dry && site.virtualGpus;
+    if (laptopCard && !isBatchScript && (site.virtualGpus || site.cards.contains(laptopCard->id)))
+        resources.card = qt(laptopCard->id);
+}
+
 RunRecord RunRequest::toRecord() const
 {
     return {.title = title,

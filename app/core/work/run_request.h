@@ -2,6 +2,7 @@
 
 #include "app/core/cards/place.h"
 #include "app/core/runs/run_record.h"
+#include "remote/sites/site.h"
 
 namespace kindling {
 
@@ -29,6 +30,9 @@ struct RunRequest
 
     /// From an experiment (.yaml), a script (.py) or a batch script. `overrides` are KEY=VALUE, for an experiment.
     static Result<RunRequest> fromFile(const QString &path, const QStringList &overrides = {});
+
+    /// Makes it a job, with the laptop's card and its dryness where the site allows them.
+    void moveTo(const Site &site, const std::optional<Card> &laptopCard);
 
     /// Refuses what could not work, before a run is made of it.
     Result<> check() const;

@@ -43,10 +43,8 @@ Result<RunRequest> solutionOf(const Step &step, const Site &site)
     }
     KINDLING_ASSIGN(const Place here, Place::parse(step.runExercise()->places.first(), "on"));
     request.title = Tr::tr("Rehearsal: %1").arg(step.title);
-    request.place = {.kind = Place::Kind::Cluster, .cluster = site.id};
-    request.dry = step.runExercise()->dry && site.virtualGpus;
-    if (here.card && !request.isBatchScript && (site.virtualGpus || site.cards.contains(here.card->id)))
-        request.resources.card = qt(here.card->id);
+    request.dry = step.runExercise()->dry;
+    request.moveTo(site, here.card);
     adaptToCluster(request, step, site, here.card);
     return request;
 }
