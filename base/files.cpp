@@ -85,14 +85,18 @@ Result<> makeFolder(const QString &path)
 
 Result<Json> readJson(const QString &path)
 {
-    KINDLING_ASSIGN(const QByteArray bytes, readFile(path));
+    return readFile(path).and_then([&](const QByteArray &bytes) { return parseJson(bytes, path); });
+}
+
+Result<Json> parseJson(QByteArrayView bytes, const QString &source)
+{
     try {
         Json json = Json::parse(bytes.begin(), bytes.end());
         if (const auto format = json.value<qint64>("format", storedFormat); format > storedFormat)
-            return std::unexpected(newerFormatError(path, format));
+            return std::unexpected(newerFormatError(source, format));
         return json;
     } catch (const Json::exception &reason) {
-        return std::unexpected(damagedFileError(path, reason));
+        return std::unexpected(damagedFileError(source, reason));
     }
 }
 

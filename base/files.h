@@ -22,20 +22,27 @@ Result<> makeFolder(const QString &path);
 
 /// A JSON object that Kindling stored. A newer format is refused.
 Result<Json> readJson(const QString &path);
+Result<Json> parseJson(QByteArrayView bytes, const QString &source);
 Result<> writeJson(const QString &path, const Json &json);
 
 Error newerFormatError(const QString &source, qint64 format);
 Error damagedFileError(const QString &path, const std::exception &reason);
 
 template<Stored T>
-Result<T> readStored(const QString &path)
+Result<T> parseStored(QByteArrayView bytes, const QString &source)
 {
-    KINDLING_ASSIGN(const Json json, readJson(path));
+    KINDLING_ASSIGN(const Json json, parseJson(bytes, source));
     try {
         return json.get<T>();
     } catch (const Json::exception &reason) {
-        return std::unexpected(damagedFileError(path, reason));
+        return std::unexpected(damagedFileError(source, reason));
     }
+}
+
+template<Stored T>
+Result<T> readStored(const QString &path)
+{
+    return readFile(path).and_then([&](const QByteArray &bytes) { return parseStored<T>(bytes, path); });
 }
 
 } // namespace kindling

@@ -2,11 +2,17 @@
 
 #include "base/file_lock.h"
 #include "base/files.h"
+#include "base/installation.h"
 
 #include <QDateTime>
 #include <QFileInfo>
 
 namespace kindling::course {
+
+QString Progress::fileOf(const QString &courseId)
+{
+    return installation::home("progress/" + courseId + ".json");
+}
 
 Result<> Progress::load()
 {

@@ -41,6 +41,9 @@ class Progress
 public:
     explicit Progress(QString file) : m_file(std::move(file)) {}
 
+    /// Where the user's progress in that course is kept.
+    static QString fileOf(const QString &courseId);
+
     /// A damaged file is kept beside a fresh one, and reported. One of a newer format is reported and never written.
     Result<> load();
 

@@ -2,8 +2,8 @@
 
 #include "base/file_lock.h"
 #include "base/files.h"
+#include "base/text.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 
 #include <unistd.h>
@@ -20,8 +20,7 @@ Command Plan::slurmCommand(const QString &name, const QStringList &arguments) co
 
 QString Layout::runtimeFolder() const
 {
-    const QByteArray digest = QCryptographicHash::hash(m_folder.toUtf8(), QCryptographicHash::Sha256).toHex();
-    return QString("/tmp/kindling-%1-%2").arg(::getuid()).arg(QString::fromLatin1(digest.left(10)));
+    return QString("/tmp/kindling-%1-%2").arg(::getuid()).arg(digestOf(m_folder.toUtf8(), 10));
 }
 
 bool Layout::isIdle() const

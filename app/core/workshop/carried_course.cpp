@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/installation.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "base/yaml_fields.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QDirListing>
 #include <QRegularExpression>
@@ -81,8 +81,7 @@ Result<QList<CarriedFile>> packCourse(const QString &folder)
 
 Result<QString> unpackCourse(const QList<CarriedFile> &files)
 {
-    const QByteArray digest = QCryptographicHash::hash(toText(files), QCryptographicHash::Sha256).toHex().left(16);
-    QString folder = installation::home("workshops/.courses/" + QString::fromLatin1(digest));
+    QString folder = installation::home("workshops/.courses/" + digestOf(toText(files), 16));
     if (QFile::exists(folder))
         return folder;
     KINDLING_TRY(makeFolder(QFileInfo(folder).path()));

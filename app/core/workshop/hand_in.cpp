@@ -9,7 +9,6 @@
 #include "lessons/course/progress.h"
 #include "remote/jobs/shared_folders.h"
 
-#include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
 #include <QUuid>
@@ -31,8 +30,7 @@ Result<QString> secretFor(const QString &purpose)
     if (!QFile::exists(file))
         KINDLING_TRY(writeFile(file, QUuid::createUuid().toByteArray()));
     KINDLING_ASSIGN(const QByteArray secret, readFile(file));
-    return QString::fromLatin1(
-        QCryptographicHash::hash(secret + purpose.toUtf8(), QCryptographicHash::Sha256).toHex().left(32));
+    return digestOf(QByteArray(secret + purpose.toUtf8()), 32);
 }
 
 Result<QString> dropName(const Membership &membership)
@@ -76,7 +74,7 @@ Result<HandIn> HandIn::gather(const course::Course &course, const QString &name)
 {
     if (tidy(name).isEmpty())
         return fail(Error::Kind::Usage, Tr::tr("A hand-in needs your name."));
-    const QString progressFile = installation::home("progress/" + course.id + ".json");
+    const QString progressFile = course::Progress::fileOf(course.id);
     course::Progress progress(progressFile);
     KINDLING_TRY(progress.load());
     KINDLING_ASSIGN(const QString computer, secretFor("computer"));
@@ -106,17 +104,11 @@ Result<HandIn> HandIn::gather(const course::Course &course, const QString &name)
 
 Result<HandIn> HandIn::parse(const QByteArray &bytes, const QString &source)
 {
-    HandIn handIn;
-    try {
-        const Json json = Json::parse(decodeText(bytes).toStdString());
-        if (const auto format = json.value<qint64>("format", storedFormat); format > storedFormat)
-            return std::unexpected(newerFormatError(source, format));
-        json.get_to(handIn);
-    } catch (const Json::exception &reason) {
-        Error error = damagedFileError(source, reason);
-        error.message = tidy(error.message); // it quotes the file
-        return std::unexpected(error);
-    }
+    KINDLING_ASSIGN(HandIn handIn,
+                    parseStored<HandIn>(decodeText(bytes).toUtf8(), source).transform_error([](Error error) {
+                        error.message = tidy(error.message); // it quotes the file
+                        return error;
+                    }));
     for (QString *text : {&handIn.name, &handIn.computer, &handIn.course, &handIn.made, &handIn.current})
         *text = tidy(*text);
     handIn.stuckOn = handIn.stuckOn.transform(tidy);

@@ -7,7 +7,6 @@
 #include "base/settings.h"
 #include "base/text.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 
 namespace kindling {
@@ -27,9 +26,7 @@ QString keptCopy(const QString &id)
 QString acceptanceFile(const Workshop &workshop, const QString &lines)
 {
     const std::string accepted = toText({lines, workshop.site().value_or(Site()).login});
-    return installation::home(
-        "workshops/.accepted/"
-        + QString::fromLatin1(QCryptographicHash::hash(accepted, QCryptographicHash::Sha256).toHex()));
+    return installation::home("workshops/.accepted/" + digestOf(accepted));
 }
 
 Result<> requireAcceptance(const Workshop &workshop)

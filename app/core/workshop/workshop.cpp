@@ -10,7 +10,6 @@
 #include "remote/sites/job_script.h"
 #include "remote/slurm/values.h"
 
-#include <QCryptographicHash>
 #include <QFileInfo>
 
 namespace kindling {
@@ -32,10 +31,7 @@ QString idFrom(const QString &text)
 {
     static const QRegularExpression usable(R"(\A[a-z0-9][a-z0-9_-]{0,30}\z)");
     const QString slug = course::slugOf(text);
-    return slug.contains(usable)
-               ? slug
-               : QString::fromLatin1(
-                     QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(12));
+    return slug.contains(usable) ? slug : digestOf(text.toUtf8(), 12);
 }
 
 QStringList shellLinesOf(const course::Step &step)

@@ -2,14 +2,13 @@
 
 #include "app/gui/controls/widgets.h"
 #include "app/gui/lesson/step_view.h"
-#include "base/installation.h"
 
 #include <QApplication>
 
 namespace kindling::gui {
 
 LessonPage::LessonPage(course::Course course, BackgroundRuns &runs)
-    : m_course(std::move(course)), m_progress(installation::home("progress/" + m_course.id + ".json")), m_runs(runs)
+    : m_course(std::move(course)), m_progress(course::Progress::fileOf(m_course.id)), m_runs(runs)
 {
     setObjectName("lessonPage");
     makeColumn(this);

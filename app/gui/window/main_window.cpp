@@ -37,7 +37,7 @@ Result<course::Course> ownCourse()
 
 } // namespace
 
-MainWindow::MainWindow() : m_progress(installation::home("progress/gpu-training.json")), m_runs(makeLoginDialogs(this))
+MainWindow::MainWindow() : m_progress(course::Progress::fileOf("gpu-training")), m_runs(makeLoginDialogs(this))
 {
     Theme::instance(); // sets the style, before any widget takes the old one
     resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
