@@ -19,6 +19,7 @@ struct StepProgress
     QString earlierRun; ///< the local one before, in a step that compares
     std::optional<double> guess;
     std::optional<QString> answer; ///< its text, which outlasts a reordering
+    qint64 misses = 0;             ///< lines picked, or commands typed, that did not meet the goal
 
     static void fields(auto &self, auto &&field)
     {
@@ -31,6 +32,7 @@ struct StepProgress
         field("earlier_run", self.earlierRun);
         field("guess", self.guess);
         field("answer", self.answer);
+        field("misses", self.misses);
     }
 };
 

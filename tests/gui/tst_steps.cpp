@@ -24,6 +24,8 @@ class TestSteps : public QObject
         window.go(step);
     }
 
+    static QString stuckOn() { return HandIn::gather(currentCourse().value(), "Ann").value().stuckOn.value_or(""); }
+
 private slots:
     void aFirstStartGivesAResultInTwoClicks()
     {
@@ -102,9 +104,11 @@ private slots:
         window.click("check");
         VERIFY_CONTAINS(window.text("verdict"), "Not yet");
         QVERIFY(!window.find("logSummary"));
+        QCOMPARE(stuckOn(), "wrong-answer");
         window.get<QListWidget>("logLines").setCurrentRow(0);
         window.click("check");
         QVERIFY(window.isDone("Read a log") && window.find("logSummary"));
+        QCOMPARE(stuckOn(), "");
         window.picture("log-step");
     }
 
@@ -118,8 +122,10 @@ private slots:
                 window.type("command", command);
                 return QTest::qWaitFor([&] { return window.text("enterCommand") == "Run"; }, 120'000);
             };
-            QVERIFY(enter("module load pytorch; cd /usr; name=stray")
-                    && enter("echo $name in $PWD with $LOADEDMODULES"));
+            QVERIFY(enter("module load pytorch; cd /usr; name=stray"));
+            QCOMPARE(stuckOn(), "");
+            QVERIFY(enter("echo $name in $PWD with $LOADEDMODULES"));
+            QCOMPARE(stuckOn(), "goal-not-met");
             VERIFY_CONTAINS(window.text("terminal"), "stray in /usr with pytorch");
             window.type("command", "srun sleep 600");
             QTRY_VERIFY(testing::kindling({"practice", "shell", "--", "squeue"}).text("output").contains("sleep"));
@@ -186,4 +192,5 @@ private slots:
 };
 
 QTEST_MAIN(TestSteps)
+#include "app/core/workshop/hand_in.h"
 #include "tst_steps.moc"

@@ -206,7 +206,7 @@ Result<Board> Board::fetch(Clusters &clusters, const Workshop &workshop, const A
 QString Board::describeCause(const QString &cause)
 {
     if (cause == "goal-not-met")
-        return Tr::tr("The run does not meet the goal");
+        return Tr::tr("The goal is not met");
     if (cause == "wrong-answer")
         return Tr::tr("A wrong answer");
     const auto rules = diagnosis::Rules::shipped();

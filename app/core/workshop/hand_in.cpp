@@ -46,11 +46,19 @@ QString causeOf(const RunRecord &run)
     return qt(run.run.cause.value_or("unknown"));
 }
 
+std::optional<QString> causeWithoutRun(const course::Step &step, const course::StepProgress &progress)
+{
+    // One who has typed no more commands than the solution has may be well on their way.
+    if (const auto *terminal = step.as<course::TerminalExercise>())
+        return progress.misses > terminal->solution.size() ? std::optional<QString>("goal-not-met") : std::nullopt;
+    return progress.answer || progress.misses > 0 ? std::optional<QString>("wrong-answer") : std::nullopt;
+}
+
 HandIn::Step describe(const course::Step &step, const course::StepProgress &progress, const QList<RunRecord> &runs)
 {
     HandIn::Step entry{.done = progress.done, .guess = progress.guess};
-    if (!progress.done && progress.answer)
-        entry.cause = "wrong-answer";
+    if (!progress.done)
+        entry.cause = causeWithoutRun(step, progress);
     const auto latest = std::ranges::find_if(
         runs, [&](const RunRecord &run) { return run.id == progress.localRun || run.id == progress.clusterRun; });
     if (latest == runs.end() || !step.runExercise())

@@ -134,8 +134,12 @@ void StepView::showVerdict(const course::Verdict &verdict)
 {
     m_verdict->say(verdict.passed ? Banner::Tone::Good : Banner::Tone::Caution,
                    verdict.passed ? tr("That meets the goal.") : tr("Not yet. %1").arg(verdict.message));
-    if (verdict.passed && !m_open.progress.step(m_open.step.id).done)
+    if (m_open.progress.step(m_open.step.id).done)
+        return;
+    if (verdict.passed)
         save([](course::StepProgress &state) { state.done = true; });
+    else if (!m_open.step.runExercise()) // a run keeps its own record
+        save([](course::StepProgress &state) { ++state.misses; });
 }
 
 void StepView::save(const std::function<void(course::StepProgress &)> &change)
