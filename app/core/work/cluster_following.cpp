@@ -51,7 +51,8 @@ public:
             if (late.hasExpired())
                 break;
             KINDLING_TRY(obeyCancel());
-            KINDLING_TRY(leaveEndingReservation(m_job, lastState().value_or(slurm::JobState())));
+            if (!lastTrace().started) // the queue may be minutes old
+                KINDLING_TRY(leaveEndingReservation(m_job, lastState().value_or(slurm::JobState())));
             KINDLING_TRY(report());
             KINDLING_TRY(m_job.pause(filePoll));
         }
