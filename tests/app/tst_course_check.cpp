@@ -45,7 +45,9 @@ private slots:
                           + step("log", "{file: oom.log, line: CUDA, cause: no-gpu}")
                           + step("terminal", "{goal: {log: {matches: gpu01}}, solution: [pwd]}")
                           + step("experiment", mlp + "needs: gpu}")
-                          + "## Text\n[7]{of=steps set=\"model=mlp steps=1\"}\n![](gone.png)\n{{site.colour}}\n");
+                          + "## Text\n[7]{of=steps set=\"model=mlp steps=1\"}\n![](gone.png)\n{{site.colour}}\n"
+                          + step("terminal", "{goal: {log: {matches: /}}, solution: [pwd], on_site: {goal: {log: "
+                                             "{matches: gpu01}}, solution: [pwd]}}"));
         sandbox.write("outside.py", "");
         const Answer checked = testing::kindling({"course", "check", sandbox.path("c")});
         QCOMPARE(checked.status, 1);
@@ -59,7 +61,8 @@ private slots:
                                         {29, "the solution does not meet"},
                                         {41, "says 7, and the run gives 1"},
                                         {42, "gone.png"},
-                                        {43, "site.colour"}};
+                                        {43, "site.colour"},
+                                        {45, "on_site: the solution does not meet"}};
         QCOMPARE(found.keys(), wanted.keys());
         for (const auto &[line, words] : wanted.asKeyValueRange())
             VERIFY_CONTAINS(found[line], words);

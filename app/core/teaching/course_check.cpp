@@ -158,9 +158,18 @@ private:
 
     Result<> prove(const TerminalExercise &exercise, const Step & /*step*/)
     {
+        KINDLING_TRY(proveTask(exercise));
+        return !exercise.onSite ? Result<>() : proveTask(*exercise.onSite).transform_error([](Error error) {
+            error.message.prepend("on_site: ");
+            return error;
+        });
+    }
+
+    Result<> proveTask(const TerminalTask &task)
+    {
         m_runner.emptyTheQueue();
         const auto tidy = qScopeGuard([this] { m_runner.emptyTheQueue(); });
-        Terminal terminal(exercise, m_site);
+        Terminal terminal({task}, m_site);
         KINDLING_ASSIGN(Terminal::Outcome outcome, terminal.run("true", [](const QString &) {}, m_stop));
         if (outcome.verdict.passed)
             return wrong(Tr::tr("the goal is met before any command is typed."));
