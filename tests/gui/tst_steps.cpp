@@ -1,5 +1,6 @@
 // Each kind of step, in a course that any author could have written.
 
+#include "app/core/workshop/hand_in.h"
 #include "app/gui/theme/theme.h"
 #include "base/files.h"
 #include "base/installation.h"
@@ -192,5 +193,4 @@ private slots:
 };
 
 QTEST_MAIN(TestSteps)
-#include "app/core/workshop/hand_in.h"
 #include "tst_steps.moc"
