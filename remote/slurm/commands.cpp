@@ -92,8 +92,9 @@ std::chrono::seconds parseReservationLeft(const QString &output)
 
 QString leaveReservationCommand(const JobState &job)
 {
-    return QString(job.hasLostItsReservation() ? "scontrol release %1" : "scontrol update JobId=%1 ReservationName=")
-        .arg(job.number());
+    if (job.hasLostItsReservation())
+        return QString("scontrol release %1").arg(job.number());
+    return QString("scontrol update JobId=%1 ReservationName=").arg(job.number());
 }
 
 QString historyCommand(const std::optional<QString> &jobId)

@@ -19,8 +19,9 @@ struct Submission
     qint64 submittedAt = 0; ///< the cluster's seconds since 1970
     qint64 acceptedAt = 0;  ///< of the latest job, in this computer's milliseconds
     QString state;          ///< as Slurm last said it
-    std::optional<qint64>
-        reservedUntil; ///< when a job that still waits should leave its reservation, like `acceptedAt`
+
+    /// When a job that still waits should leave its reservation, in this computer's milliseconds.
+    std::optional<qint64> reservedUntil;
 
     qint64 logStart = 0;                   ///< where the latest job's part of output.log begins
     qint64 eventsStart = 0;                ///< the same for events.jsonl
