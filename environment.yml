@@ -25,6 +25,7 @@ dependencies:
   - libarchive 3.8.*
   - nlohmann_json 3.12.*
   - yaml-cpp 0.8.*
+  - zlib 1.3.*
   # Clusters
   - libssh 0.12.*
   - lmod 8.7.*

@@ -31,6 +31,7 @@ requirements:
     - qt6-charts 6.11.*
     - qt6-main 6.11.*
     - yaml-cpp 0.8.*
+    - zlib 1.3.*
     - libtorch 2.13.* ${{ "cpu_mkl*" if x86_64 else "cpu_generic*" }}
     - if: linux
       then: libgl-devel 1.7.*

@@ -1,4 +1,5 @@
 find_package(LibArchive REQUIRED)
+find_package(ZLIB REQUIRED)
 
 kindling_library(cards SOURCES cards/cards.cpp cards/place.cpp USES kindling_practice kindling_sites)
 kindling_library(data SOURCES data/catalogue.cpp data/download.cpp data/fetch.cpp data/unpack.cpp
@@ -41,6 +42,7 @@ kindling_library(workshop
             workshop/making.cpp workshop/membership.cpp workshop/recording.cpp workshop/rehearsal.cpp
             workshop/workshop.cpp
     USES kindling_clusters kindling_teaching)
+target_link_libraries(kindling_workshop PRIVATE ZLIB::ZLIB)
 kindling_library(doctor SOURCES doctor/doctor.cpp USES kindling_workshop)
 kindling_library(live
     SOURCES live/background_runs.cpp live/cluster_session.cpp live/experiment_session.cpp

@@ -52,6 +52,17 @@ private slots:
         QCOMPARE(reservationOf(text + "reservation: evening\n"), "evening");
     }
 
+    void packedBytesAreAsManyAsTheirHeaderSays()
+    {
+        const QByteArray bytes(1000, 'x');
+        QCOMPARE(Packed::from(bytes).bytes(), bytes);
+        QCOMPARE(Packed::from({}).bytes(), QByteArray());
+        for (const char *header : {"00000000", "000003e7", "000003e9", "ffffffff"}) {
+            const QByteArray lying = QByteArray::fromHex(header) + qCompress(bytes).sliced(4);
+            QVERIFY2(!Packed{QString::fromLatin1(lying.toBase64())}.bytes(), header);
+        }
+    }
+
     void aMistakeIsNamed()
     {
         const Sandbox sandbox;

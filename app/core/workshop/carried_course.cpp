@@ -12,11 +12,33 @@
 #include <QTemporaryDir>
 #include <QtEndian>
 
+#include <zlib.h>
+
 namespace kindling {
 namespace {
 
 constexpr qint64 largestCourseBytes = 16 << 20;
 constexpr quint32 largestPackedBytes = 64 << 20;
+
+/// Undoes qCompress(), but never beyond the size in the header. qUncompress() takes that as a hint, and would let a
+/// small file fill the memory.
+std::optional<QByteArray> unpack(QByteArrayView packed)
+{
+    if (std::cmp_less(packed.size(), sizeof(quint32)))
+        return std::nullopt;
+    const auto size = qFromBigEndian<quint32>(packed.data());
+    const QByteArrayView stream = packed.sliced(sizeof size);
+    if (size >= largestPackedBytes)
+        return std::nullopt;
+    if (size == 0)
+        return stream.empty() ? std::optional(QByteArray()) : std::nullopt;
+
+    QByteArray bytes(size, Qt::Uninitialized);
+    uLongf written = size;
+    const int status = ::uncompress(reinterpret_cast<Bytef *>(bytes.data()), &written,
+                                    reinterpret_cast<const Bytef *>(stream.data()), static_cast<uLong>(stream.size()));
+    return status == Z_OK && written == size ? std::optional(std::move(bytes)) : std::nullopt;
+}
 
 } // namespace
 
@@ -30,12 +52,7 @@ std::optional<QByteArray> Packed::bytes() const
     // Mail programs and editors break long lines.
     const auto decoded = QByteArray::fromBase64Encoding(text.simplified().remove(' ').toLatin1(),
                                                         QByteArray::AbortOnBase64DecodingErrors);
-    const quint32 size = decoded && decoded.decoded.size() >= 4 ? qFromBigEndian<quint32>(decoded.decoded.constData())
-                                                                : largestPackedBytes;
-    if (size >= largestPackedBytes)
-        return std::nullopt;
-    QByteArray unpacked = size == 0 ? QByteArray() : qUncompress(decoded.decoded);
-    return unpacked.size() == size ? std::optional(std::move(unpacked)) : std::nullopt;
+    return decoded ? unpack(*decoded) : std::nullopt;
 }
 
 Result<> Packed::readYaml(const YamlNode &node)
