@@ -170,15 +170,17 @@ def test_a_waiting_job_outlives_its_reservation(workshop, university, watched):
             university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+315")
         run = student("run", job, "--on", workshop.place, "--detach", "--no-preflight")
 
-        def shows(state):
-            return university.slurm("squeue", "--noheader", "--jobs", run["job_id"], "--format=%T %v") == state
+        def queued():  # Slurm goes on calling a released job RESV_DEL_HOLD, so only its priority tells
+            row = university.slurm("squeue", "--noheader", "--jobs", run["job_id"], "--format=%v %Q")
+            reservation, priority = row.split()
+            return reservation, "held" if priority == "0" else "free"
 
-        assert shows("PENDING day")
+        assert queued() == ("day", "free")
         if not watched:
             university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+1")
-            wait_for(lambda: shows("RESV_DEL_HOLD (null)"), pause=1)
+            wait_for(lambda: queued() == ("(null)", "held"), pause=1)
         collecting = student.start("collect", run["id"])
-        wait_for(lambda: shows("PENDING (null)"), pause=0.5)
+        wait_for(lambda: queued() == ("(null)", "free"), pause=0.5)
     finally:
         university.slurm("scancel", blocker)
         if watched:
