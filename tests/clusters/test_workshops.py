@@ -170,17 +170,18 @@ def test_a_waiting_job_outlives_its_reservation(workshop, university, watched):
             university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+315")
         run = student("run", job, "--on", workshop.place, "--detach", "--no-preflight")
 
-        def queued():  # Slurm goes on calling a released job RESV_DEL_HOLD, so only its priority tells
-            row = university.slurm("squeue", "--noheader", "--jobs", run["job_id"], "--format=%v %Q")
-            reservation, priority = row.split()
-            return reservation, "held" if priority == "0" else "free"
+        def shown(fields):
+            return university.slurm("squeue", "--noheader", "--jobs", run["job_id"], f"--format={fields}")
 
-        assert queued() == ("day", "free")
+        assert shown("%T %v") == "PENDING day"
         if not watched:
             university.slurm("scontrol", "update", "ReservationName=day", "EndTime=now+1")
-            wait_for(lambda: queued() == ("(null)", "held"), pause=1)
+            wait_for(lambda: shown("%T %v %Q") == "RESV_DEL_HOLD (null) 0", pause=1)
         collecting = student.start("collect", run["id"])
-        wait_for(lambda: queued() == ("(null)", "free"), pause=0.5)
+        if watched:
+            wait_for(lambda: shown("%T %v") == "PENDING (null)", pause=0.5)
+        else:  # Slurm goes on calling a released job RESV_DEL_HOLD, so only its priority tells
+            wait_for(lambda: int(shown("%Q")) > 0, pause=0.5)
     finally:
         university.slurm("scancel", blocker)
         if watched:
