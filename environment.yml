@@ -25,6 +25,7 @@ dependencies:
   - icu 78.3.*
   - inja 3.5.*
   - libarchive 3.8.*
+  - libvterm 0.3.*
   - nlohmann_json 3.12.*
   - yaml-cpp 0.8.*
   - zlib 1.3.*
@@ -32,7 +33,11 @@ dependencies:
   - libssh 0.12.*
   - lmod 8.7.*
   - openssh 10.5.*
-  - uv 0.12.*  # for the practice cluster
+  - uv 0.12.*  # for the practice cluster, like the next four
+  - less 704.*
+  - nano 9.*
+  - procps-ng 4.0.*
+  - rsync 3.4.*
   # Checks
   - clang-22 22.1.*  # for the headers that clang-tidy needs
   - clang-tools 22.1.*

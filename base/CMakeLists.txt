@@ -8,7 +8,7 @@ add_library(kindling_base STATIC
 if(NOT UNIX)
     message(FATAL_ERROR "base/platform.h has no counterpart for this system yet. On Windows, use WSL2.")
 endif()
-target_sources(kindling_base PRIVATE platform_posix.cpp process_tree.cpp)
+target_sources(kindling_base PRIVATE local_pty_posix.cpp platform_posix.cpp process_tree.cpp)
 target_include_directories(kindling_base PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kindling_base PUBLIC kindling_protocol Qt6::Core PRIVATE yaml-cpp::yaml-cpp pantor::inja ICU::i18n ICU::uc)
 target_precompile_headers(kindling_base PRIVATE <QtCore> <nlohmann/json.hpp> <expected> <stop_token>)

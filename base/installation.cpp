@@ -41,6 +41,11 @@ QString builtInCourse()
     return underPrefix("share/kindling/course");
 }
 
+QString manual()
+{
+    return underPrefix("share/kindling/docs");
+}
+
 QString runtime(const QString &path)
 {
     // A build folder has a link to its environment. An installed copy is inside its environment.
@@ -69,6 +74,12 @@ QString home(const QString &path)
     if (folder.isEmpty())
         folder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/kindling";
     return QDir::cleanPath(QDir(folder).absoluteFilePath(path));
+}
+
+QString documents(const QString &path)
+{
+    const QString folder = qEnvironmentVariable("KINDLING_DOCUMENTS");
+    return QDir::cleanPath((folder.isEmpty() ? QDir::home() : QDir(folder)).absoluteFilePath(path));
 }
 
 QString cache(const QString &path)

@@ -12,6 +12,8 @@ QString virtualGpuLibrary();
 QString resource(const QString &path);
 QString pythonFile(const QString &path);
 QString builtInCourse();
+/// The folder of the manual's pages.
+QString manual();
 
 /// A file of the environment that holds Python, OpenSSH and Lmod.
 QString runtime(const QString &path);
@@ -26,6 +28,9 @@ QString addedPackages();
 
 /// The user's data folder: KINDLING_HOME, or the system's default location.
 QString home(const QString &path = {});
+
+/// Where the user keeps their own files: KINDLING_DOCUMENTS, or their home. File dialogs start there.
+QString documents(const QString &path = {});
 
 /// The folder for files that can be downloaded again. All data folders share it.
 QString cache(const QString &path);

@@ -96,6 +96,15 @@ void start(const QString &command, bool alsoToStderr)
         QLoggingCategory::setFilterRules("kindling.*=true");
 }
 
+void hideLocaleWarning()
+{
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
+            if (!message.startsWith("Detected locale") || !message.contains("has switched to"))
+                usual(type, context, message);
+        });
+}
+
 QString file()
 {
     return installation::home("logs/kindling.log");

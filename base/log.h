@@ -24,6 +24,9 @@ inline constexpr qsizetype maxMessageLength = 1000;
 /// `command`. A line that cannot be written is dropped. Call it before any other thread logs.
 void start(const QString &command, bool alsoToStderr);
 
+/// Outside a UTF-8 locale, Qt switches to one, and says so in four lines. Call this before making the application.
+void hideLocaleWarning();
+
 QString file();
 
 /// The newest whole lines that fit in `maxBytes`, or the reason why they cannot be read.

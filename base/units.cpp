@@ -35,6 +35,8 @@ QString formatSeconds(double seconds)
     if (seconds < 100)
         return threeDigits(seconds) + " s";
     const qint64 whole = qRound64(seconds);
+    if (whole >= 3600)
+        return QString("%1 h %2 min").arg(whole / 3600).arg(whole / 60 % 60);
     return QString("%1 min %2 s").arg(whole / 60).arg(whole % 60);
 }
 
@@ -46,6 +48,11 @@ QString formatShare(double share, int decimals)
 QString formatCount(qint64 count)
 {
     return QLocale(QLocale::English).toString(count);
+}
+
+QString formatRuns(qint64 count)
+{
+    return count == 1 ? Tr::tr("1 run") : Tr::tr("%1 runs").arg(formatCount(count));
 }
 
 QString formatList(const QStringList &names)

@@ -9,6 +9,7 @@ set(CMAKE_CXX_STANDARD 20)
 include(cmake/Options.cmake)
 include(cmake/LibTorch.cmake)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
 
 add_subdirectory(protocol)
 if(NOT KINDLING_CUDA AND KINDLING_TORCH_VERSION VERSION_EQUAL 2.13)

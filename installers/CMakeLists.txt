@@ -1,10 +1,8 @@
 # What an installation holds. base/installation.h finds it all from the programs' folder.
-set(programs kindling kindling-askpass kindling-guard kindling-login kindling-window kindling-worker kindling_vgpu)
-if(TARGET kindling-practice-supervisor)
-    list(APPEND programs kindling-practice-supervisor)
-endif()
+set(programs kindling kindling-askpass kindling-guard kindling-login kindling-practice-supervisor kindling-window
+    kindling-worker kindling_vgpu)
 set_target_properties(${programs} PROPERTIES
-    INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
+    INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 
 set(top ${PROJECT_SOURCE_DIR})
@@ -18,11 +16,7 @@ install(FILES ${top}/engine/LICENSE DESTINATION ${share}/licences/kindling RENAM
 install(FILES ${top}/lessons/gpu-training/LICENSE.md DESTINATION ${share}/licences/kindling RENAME course.md)
 install(FILES gather_licences.py DESTINATION ${share})
 
-install(FILES menu.json DESTINATION $<$<PLATFORM_ID:Windows>:../>Menu RENAME kindling.json)
-if(UNIX)
-    install(PROGRAMS uninstall.sh DESTINATION bin RENAME kindling-uninstall)
-endif()
-if(LINUX)
-    install(FILES add-cuda.sh ${top}/environment-cuda.yml DESTINATION ${share}/cuda)
-    install(DIRECTORY ${top}/engine DESTINATION ${share}/cuda PATTERN python EXCLUDE)
-endif()
+install(FILES menu.json DESTINATION Menu RENAME kindling.json)
+install(PROGRAMS uninstall.sh DESTINATION bin RENAME kindling-uninstall)
+install(FILES add-cuda.sh ${top}/environment-cuda.yml DESTINATION ${share}/cuda)
+install(DIRECTORY ${top}/engine DESTINATION ${share}/cuda PATTERN python EXCLUDE)

@@ -16,17 +16,11 @@ menu_packages:
   - kindling
 license_file: notice.txt
 
-installer_type: sh  # [linux]
-installer_type: pkg  # [osx]
-installer_type: exe  # [win]
-default_prefix: $HOME/.local/opt/kindling  # [linux]
-default_location_pkg: Library  # [osx]
-default_prefix: '%LOCALAPPDATA%\Kindling'  # [win]
-post_install: post-install.sh  # [unix]
-post_install: post-install.bat  # [win]
+installer_type: sh
+default_prefix: $HOME/.local/opt/kindling
+post_install: post-install.sh
 conclusion_text: Kindling is in your menu. `kindling doctor` checks it.
 
 # It is an app, and leaves the user's shell and any conda of theirs alone.
 initialize_conda: false
 register_envs: false
-register_python: false  # [win]

@@ -19,8 +19,8 @@ kindling_library(jobs
     USES kindling_ssh kindling_slurm)
 target_link_libraries(kindling_jobs PRIVATE LibArchive::LibArchive)
 kindling_library(practice
-    SOURCES practice/configuration.cpp practice/layout.cpp practice/practice_cluster.cpp practice/processes.cpp
-            practice/tools.cpp
+    SOURCES practice/client_tools.cpp practice/configuration.cpp practice/layout.cpp practice/practice_cluster.cpp
+            practice/processes.cpp practice/tools.cpp
     USES kindling_ssh Qt6::Network)
 
 if(LINUX)

@@ -19,6 +19,7 @@ find_installer() {
         type -P "$name" && return
     done
     if [[ ! -x $fetched ]]; then
+        [[ $(uname -m) == x86_64 ]] || die "install micromamba, mamba or conda, and try again."
         echo "Fetching micromamba." >&2
         if type -P curl >/dev/null; then
             curl --fail --location --silent --show-error --output "$fetched.part" "$micromamba_release"
@@ -47,7 +48,7 @@ make_environment() {
     local file=$1 prefix installer
     prefix=$(environment_folder "$file")
     [[ -e $prefix/.complete ]] && return
-    [[ $(uname -sm) == "Linux x86_64" ]] || die "Kindling builds on x86-64 Linux. On Windows, use WSL2."
+    [[ $(uname -sm) == Linux\ @(x86_64|aarch64) ]] || die "Kindling builds on Linux, for x86-64 or aarch64. Elsewhere, use WSL2 or a container."
     [[ $cache != *[[:space:]]* ]] || die "conda's compilers cannot live in '$cache'. Set XDG_CACHE_HOME to a path without spaces."
     mkdir -p "$cache"
     {
@@ -56,6 +57,10 @@ make_environment() {
         installer=$(find_installer) || exit
         echo "Making the environment of ${file##*/} in $prefix. This happens once." >&2
         rm -rf "$prefix"
+        if [[ $(uname -m) == aarch64 ]]; then # Intel's MKL is for x86-64 alone
+            sed 's/cpu_mkl/cpu_generic/' "$file" >"$prefix.yml"
+            file=$prefix.yml
+        fi
         if [[ $installer == */micromamba ]]; then
             "$installer" create --yes --root-prefix "${MAMBA_ROOT_PREFIX:-$cache/mamba}" --prefix "$prefix" --file "$file"
         else

@@ -25,7 +25,7 @@ check() {
 }
 formatted() { files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror; }
 # The course has batch scripts that are wrong on purpose, and `course check` runs them all.
-shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' ':!lessons' engine/python/bin engine/python/module tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
+shell_scripts() { files dev .ci/run '*.sh' ':!tests/cases' ':!lessons' installers/{wsl,image}/usr/local/bin installers/wsl/usr/lib/wsl/oobe installers/proofs/windows engine/python/bin engine/python/module tests/gpu/run tests/gpu/prepare | xargs -0 shellcheck --external-sources; }
 embedded_shell() { files '*.sh.j2' {app,base,lessons,remote}/'*.'{cpp,h} | xargs -0 python -B tools/embedded_shell.py; }
 
 check clang-format formatted

@@ -15,7 +15,7 @@ build_installer() {
     export KINDLING_VERSION KINDLING_JOBS KINDLING_CHANNEL=file://$work/channel PATH=$tools/bin:$PATH
     {
         flock 9
-        rm -rf "$work/channel" "$output" "$work"/packages/*/kindling-*
+        rm -rf "$work/channel" "$output"/Kindling-*.sh "$output"/kindling-*.conda "$work"/packages/*/kindling-*
         rattler-build build --recipe "$root/installers/recipe.yaml" --channel conda-forge --output-dir "$work/channel"
         constructor "$root/installers" --output-dir "$output" --cache-dir "$work/packages" \
             --conda-exe "$tools/standalone_conda/conda.exe"

@@ -5,9 +5,12 @@
 #include "app/core/setup/cluster_status.h"
 #include "app/core/setup/connection_test.h"
 #include "app/core/setup/environment.h"
+#include "app/core/setup/ssh_import.h"
 #include "app/core/store/cluster_list.h"
 #include "base/yaml_fields.h"
 #include "remote/ssh/kept/record.h"
+
+#include <QDir>
 
 namespace kindling::cli {
 namespace {
@@ -160,6 +163,17 @@ Result<Exit> diagnoseJob(const Invocation &invocation)
     return report(diagnosis, invocation.output);
 }
 
+Result<Exit> importSsh(const Invocation &invocation)
+{
+    const QString folder = invocation.has("FOLDER") ? invocation.value("FOLDER") : otherSshFolder();
+    if (folder.isEmpty())
+        return fail(Error::Kind::Usage, Tr::tr("No other .ssh folder was found."),
+                    Tr::tr("Name the folder to copy from."));
+    KINDLING_ASSIGN(const SshImport imported, importSshFolder(folder, QDir::home().filePath(".ssh")));
+    invocation.output.result(imported, imported.describe());
+    return Exit::Success;
+}
+
 } // namespace
 
 Subcommand clusterCommand()
@@ -210,6 +224,10 @@ Subcommand clusterCommand()
                              Tr::tr("Say why any job of yours there failed"),
                              {name, {"JOB", Required, {}, Tr::tr("Slurm's id")}},
                              diagnoseJob},
+                            {"import-ssh",
+                             Tr::tr("Copy SSH keys and settings from Windows to ~/.ssh"),
+                             {{"FOLDER", Optional, {}, Tr::tr("A .ssh folder. Under WSL, by default Windows' own")}},
+                             quitOnInterrupt(importSsh)},
                             {"list", Tr::tr("List your clusters"), {}, quitOnInterrupt(listClusters)},
                             {"remove", Tr::tr("Forget a cluster"), {name}, quitOnInterrupt(remove)}}};
 }

@@ -48,6 +48,7 @@ struct Subcommand
     QList<Subcommand> subcommands;
 };
 
+Subcommand backupCommand();
 Subcommand cancelCommand();
 Subcommand cardsCommand();
 Subcommand classCommand();
@@ -56,6 +57,7 @@ Subcommand collectCommand();
 Subcommand courseCommand();
 Subcommand cudaCommand();
 Subcommand dataCommand();
+Subcommand deleteCommand();
 Subcommand diagnoseCommand();
 Subcommand doctorCommand();
 Subcommand exportCommand();
@@ -66,6 +68,8 @@ Subcommand logoutCommand();
 Subcommand packagesCommand();
 Subcommand practiceCommand();
 Subcommand preflightCommand();
+Subcommand renameCommand();
+Subcommand restoreCommand();
 Subcommand resumeCommand();
 Subcommand runCommand();
 Subcommand runsCommand();

@@ -12,11 +12,12 @@ namespace {
 
 QList<Subcommand> allCommands()
 {
-    return {runCommand(),       resumeCommand(), runsCommand(),     collectCommand(), cancelCommand(),
-            preflightCommand(), fitCommand(),    diagnoseCommand(), lintCommand(),    exportCommand(),
-            clusterCommand(),   logoutCommand(), practiceCommand(), cardsCommand(),   dataCommand(),
-            packagesCommand(),  courseCommand(), workshopCommand(), handInCommand(),  classCommand(),
-            doctorCommand(),    cudaCommand()};
+    return {runCommand(),    resumeCommand(),   runsCommand(),   collectCommand(), cancelCommand(),
+            renameCommand(), deleteCommand(),   backupCommand(), restoreCommand(), preflightCommand(),
+            fitCommand(),    diagnoseCommand(), lintCommand(),   exportCommand(),  clusterCommand(),
+            logoutCommand(), practiceCommand(), cardsCommand(),  dataCommand(),    packagesCommand(),
+            courseCommand(), workshopCommand(), handInCommand(), classCommand(),   doctorCommand(),
+            cudaCommand()};
 }
 
 std::string firstName(const Argument &argument)

@@ -1,5 +1,7 @@
 #include "app/cli/command.h"
 #include "app/core/classroom/course_check.h"
+#include "app/core/classroom/site_facts.h"
+#include "app/core/store/targets.h"
 #include "base/files.h"
 #include "base/installation.h"
 
@@ -69,17 +71,43 @@ Result<Exit> showCourse(const Invocation &invocation)
     for (const Error &mistake : course.mistakes())
         Output::remark(mistake.text());
     Json episodes = Json::array();
-    QList<QStringList> rows{{Tr::tr("ID"), Tr::tr("TITLE"), Tr::tr("STEPS"), Tr::tr("CHALLENGES"), Tr::tr("MINUTES")}};
+    QList<QStringList> rows{
+        {Tr::tr("NUMBER"), Tr::tr("ID"), Tr::tr("TITLE"), Tr::tr("STEPS"), Tr::tr("CHALLENGES"), Tr::tr("MINUTES")}};
     for (const course::Episode &episode : course.episodes) {
         episodes.push_back({{"id", episode.id},
+                            {"number", course.numberOf(episode)},
                             {"title", episode.title},
                             {"steps", episode.steps.size()},
                             {"challenges", episode.challenges},
                             {"minutes", episode.minutes}});
-        rows << QStringList{episode.id, episode.title, QString::number(episode.steps.size()),
-                            QString::number(episode.challenges), QString::number(episode.minutes)};
+        rows << QStringList{course.numberOf(episode),
+                            episode.id,
+                            episode.title,
+                            QString::number(episode.steps.size()),
+                            QString::number(episode.challenges),
+                            QString::number(episode.minutes)};
     }
-    invocation.output.result({{"title", course.title}, {"episodes", episodes}}, course.title + "\n\n" + table(rows));
+    Json routes = Json::array();
+    QList<QStringList> routeRows{{Tr::tr("ROUTE"), Tr::tr("TITLE"), Tr::tr("MINUTES"), Tr::tr("LESSONS")}};
+    for (const course::Route &route : course.routes) {
+        routes.push_back(
+            {{"id", route.id}, {"title", route.title}, {"minutes", route.minutes}, {"lessons", route.lessonIds()}});
+        routeRows << QStringList{route.id, route.title, QString::number(route.minutes),
+                                 QString::number(route.lessons.size())};
+    }
+    invocation.output.result({{"title", course.title}, {"episodes", episodes}, {"routes", routes}},
+                             course.title + "\n\n" + table(rows)
+                                 + (routes.empty() ? QString() : "\n\n" + table(routeRows)));
+    return Exit::Success;
+}
+
+Result<Exit> printCheatSheet(const Invocation &invocation)
+{
+    KINDLING_ASSIGN(const Site site,
+                    findSite(invocation.has("--site") ? invocation.value("--site") : Cluster::practice().name));
+    KINDLING_ASSIGN(const QString page, readText(installation::builtInCourse() + "/learners/cheat-sheet.md"));
+    const QString text = withSiteFacts(page, site);
+    invocation.output.result({{"site", site.id}, {"markdown", text}}, text.trimmed());
     return Exit::Success;
 }
 
@@ -111,15 +139,20 @@ Subcommand courseCommand()
     using enum Argument::Use;
     const Argument folder{"DIR", Optional, {}, Tr::tr("A course's folder. By default the built-in one")};
     const Argument only{"--only", Repeated, "ID", Tr::tr("An episode, or EPISODE/STEP; may be repeated")};
-    return {.name = "course",
-            .help = Tr::tr("Write a course, and check it"),
-            .subcommands = {
-                {"check", Tr::tr("Run every starter, solution and figure"), {folder, only}, runCourseCheck},
-                {"show", Tr::tr("List its episodes, without running anything"), {folder}, quitOnInterrupt(showCourse)},
-                {"new",
-                 Tr::tr("Create a course"),
-                 {{"DIR", Required, {}, Tr::tr("A new folder")}},
-                 quitOnInterrupt(createCourse)}}};
+    return {
+        .name = "course",
+        .help = Tr::tr("Write a course, and check it"),
+        .subcommands = {
+            {"check", Tr::tr("Run every starter, solution and figure"), {folder, only}, runCourseCheck},
+            {"show", Tr::tr("List its episodes, without running anything"), {folder}, quitOnInterrupt(showCourse)},
+            {"cheat-sheet",
+             Tr::tr("Print one page of commands for a cluster, in Markdown"),
+             {{"--site", Optional, "NAME", Tr::tr("One of your clusters, or a site. By default the practice cluster")}},
+             quitOnInterrupt(printCheatSheet)},
+            {"new",
+             Tr::tr("Create a course"),
+             {{"DIR", Required, {}, Tr::tr("A new folder")}},
+             quitOnInterrupt(createCourse)}}};
 }
 
 } // namespace kindling::cli

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "base/installation.h"
+#include "base/log.h"
 #include "base/platform.h"
 
 #include <QFile>
@@ -28,8 +29,7 @@ int main(int argc, char *argv[])
     QStringList words;
     for (const char *word : std::span(argv, argc).subspan(1))
         words << QString::fromUtf8(word);
-    if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_CTYPE"))
-        qputenv("LC_CTYPE", "C.UTF-8"); // Qt would choose it too, but with a four-line warning
+    kindling::logging::hideLocaleWarning();
     int qtArgumentCount = 1;
     const QCoreApplication application(qtArgumentCount, argv);
 

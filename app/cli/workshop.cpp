@@ -16,6 +16,7 @@ Json describe(const Workshop &workshop)
     return {{"title", workshop.title},
             {"id", workshop.id},
             {"lessons", workshop.lessons},
+            {"route", workshop.route.isEmpty() ? Json() : Json(workshop.route)},
             {"cluster", site ? Json(site->id) : Json()},
             {"host", site ? Json(site->login.host) : Json()},
             {"limits", workshop.limits},
@@ -27,6 +28,7 @@ Result<Exit> createWorkshop(const Invocation &invocation)
 {
     WorkshopRequest request{.draft = {.title = invocation.value("--title"),
                                       .lessons = invocation.given["--lessons"].join(',').split(',', Qt::SkipEmptyParts),
+                                      .route = invocation.value("--route"),
                                       .account = invocation.value("--account"),
                                       .reservation = invocation.value("--reservation"),
                                       .environment = invocation.value("--environment"),
@@ -122,6 +124,7 @@ Subcommand workshopCommand()
         {"--title", Required, "TEXT", {}},
         {"--course", Optional, "DIR", Tr::tr("A course to embed in the file. By default Kindling's own")},
         {"--lessons", Repeated, "LIST", Tr::tr("Their ids or numbers, such as 1,2,5. By default all")},
+        {"--route", Optional, "ID", Tr::tr("A ready plan, such as three-hours. `kindling course show` lists them")},
         {"--cluster", Optional, "NAME", Tr::tr("One of yours. Without it, each student uses their practice cluster")},
         {"--account", Optional, "ACCOUNT", {}},
         {"--reservation", Optional, "NAME", Tr::tr("Asked for only while it is active")},

@@ -5,12 +5,15 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QFileInfo>
+#include <QDir>
 #include <QIcon>
 #include <QMessageBox>
+#include <QScopeGuard>
+#include <QThreadPool>
 
 int main(int argc, char *argv[])
 {
+    kindling::logging::hideLocaleWarning();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("Kindling");
     QApplication::setApplicationVersion(KINDLING_VERSION);
@@ -31,9 +34,15 @@ int main(int argc, char *argv[])
         return 1;
     }
 
+    const QDir startedIn = QDir::current();
+    if (!qEnvironmentVariableIsEmpty("KINDLING_DOCUMENTS")) // a file dialog that is given no folder starts here
+        QDir::setCurrent(kindling::installation::documents());
+
+    // The window's last tasks, such as cancelling a lesson's jobs, need the application.
+    const auto finishTasks = qScopeGuard([] { QThreadPool::globalInstance()->waitForDone(); });
     kindling::gui::MainWindow window;
     window.show();
     for (const QString &file : parser.positionalArguments())
-        window.openFile(QFileInfo(file).absoluteFilePath());
+        window.openFile(QDir::cleanPath(startedIn.absoluteFilePath(file)));
     return QApplication::exec();
 }

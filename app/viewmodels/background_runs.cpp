@@ -3,8 +3,10 @@
 namespace kindling {
 
 BackgroundRuns::BackgroundRuns(std::shared_ptr<ssh::Prompter> user)
-    : m_service(std::make_shared<RunService>(std::move(user)))
-{}
+    : m_service(std::make_shared<RunService>(std::move(user))), m_catalog(m_service->runs())
+{
+    connect(this, &BackgroundRuns::runsChanged, &m_catalog, [this] { m_catalog.reload(); });
+}
 
 BackgroundRuns::~BackgroundRuns()
 {
@@ -49,7 +51,10 @@ void BackgroundRuns::fetchAllOutputs(const QString &runId)
 
 void BackgroundRuns::collectUnfinished()
 {
-    collectWhere([](const Run &record) { return record.spec.isOnCluster() && record.needsCollecting(); });
+    const auto collectJobs = [this] { collectWhere([](const Run &record) { return record.spec.isOnCluster(); }); };
+    connect(&m_catalog, &RunCatalog::changed, this, collectJobs, Qt::SingleShotConnection);
+    m_catalog.follow();
+    m_catalog.reload(RunIndex::Depth::Thorough);
     m_retry.callOnTimeout(this, [this] {
         collectWhere([](const Run &record) { return record.submission.unreachable && !record.submission.needsUser; });
     });
@@ -58,22 +63,19 @@ void BackgroundRuns::collectUnfinished()
 
 void BackgroundRuns::collectWhere(bool (*wanted)(const Run &))
 {
-    m_threads.push_back(std::async(std::launch::async, [this, wanted] {
-        const Result<RunStore::Listing> listing = store().list();
-        if (!listing) {
-            QMetaObject::invokeMethod(this, [this, reason = listing.error().text()] { emit failed(reason); });
-            return;
-        }
-        for (const Run &record : listing->runs) {
-            if (wanted(record) && !RunFolder(record.directory).isClaimed())
-                QMetaObject::invokeMethod(this, [this, id = record.id] { collect(id); });
-        }
-    }));
+    for (const std::shared_ptr<const Run> &run : m_catalog.activeRuns()) {
+        if (wanted(*run))
+            inBackground([this, run](const std::stop_token &stop) -> Result<Run> {
+                const RunFolder folder(run->directory);
+                return folder.isClaimed() ? *run : m_service->collect(folder, stop);
+            });
+    }
 }
 
 void BackgroundRuns::drive(ClaimedRun run, const RunSpec &spec)
 {
     const QString id = run.folder.id();
+    m_catalog.expect(id);
     if (!spec.isOnCluster())
         m_localRuns[id] = spec.title;
     inBackground([this, claimed = std::move(run)](

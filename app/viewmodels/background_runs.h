@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/execution/run_service.h"
+#include "app/viewmodels/run_catalog.h"
 
 #include <QMap>
 #include <QTimer>
@@ -23,6 +24,7 @@ public:
     /// For other work that shares the service's logins, and that may outlive this object.
     std::shared_ptr<RunService> service() const { return m_service; }
     const RunStore &store() const { return m_service->runs(); }
+    RunCatalog &catalog() { return m_catalog; }
 
     /// The titles of the runs that destroying this would cancel.
     QStringList localRuns() const { return m_localRuns.values(); }
@@ -54,6 +56,7 @@ private:
     void collectWhere(bool (*wanted)(const Run &));
 
     std::shared_ptr<RunService> m_service;
+    RunCatalog m_catalog;
     QMap<QString, QString> m_localRuns; ///< titles by id
     QTimer m_retry;
     std::stop_source m_stop;

@@ -1,7 +1,7 @@
 #include "app/viewmodels/course_session.h"
 
+#include "app/core/classroom/judging.h"
 #include "app/core/classroom/site_facts.h"
-#include "app/core/classroom/step_work.h"
 
 namespace kindling {
 
@@ -52,13 +52,20 @@ void CourseSession::resetStep()
 {
     const course::Step &step = m_step->step();
     closeStep(); // this saves the file
+    m_terminals.erase(step.id);
     if (const auto *script = step.as<course::ScriptExercise>()) {
         QFile edited(StepSession::folderOf(m_course, step) + '/' + QFileInfo(script->file).fileName());
         const QString kept = edited.fileName() + QDateTime::currentDateTime().toString(".yyyyMMdd-HHmmsszzz");
         if (edited.exists() && !edited.rename(kept))
             emit failed(tr("Cannot rename %1: %2.").arg(edited.fileName(), edited.errorString()));
     }
-    m_progress.update(step.id, [](course::StepProgress &progress) { progress = {}; });
+    const bool needsSeveralRuns = step.runExercise() && !step.runExercise()->requiredRuns.isEmpty();
+    m_progress.update(step.id, [needsSeveralRuns](course::StepProgress &progress) {
+        // A student who fixed the starter before running it can go back, and the fixed run still counts.
+        const QStringList runs = needsSeveralRuns && !progress.done ? progress.runs : QStringList();
+        progress = {};
+        progress.runs = runs;
+    });
     judgeSteps(m_course.steps()); // drops any pending verdict on the old runs
     openStep(step);
 }
@@ -67,9 +74,26 @@ void CourseSession::openStep(const course::Step &step)
 {
     closeStep();
     m_progress.setCurrentStep(step.id);
-    m_step = std::make_unique<StepSession>(m_context, m_course, step, m_progress);
+    m_step = std::make_unique<StepSession>(m_context, m_course, step, m_progress, terminalFor(step));
     connect(m_step.get(), &StepSession::failed, this, &CourseSession::failed);
     emit stepOpened();
+}
+
+StepTerminal *CourseSession::terminalFor(const course::Step &step)
+{
+    const auto *exercise = step.as<course::TerminalExercise>();
+    if (!exercise)
+        return nullptr;
+    std::unique_ptr<StepTerminal> &terminal = m_terminals[step.id];
+    if (const Site site = siteFor(step, m_context.cluster); !terminal || terminal->step().site().id != site.id) {
+        terminal = std::make_unique<StepTerminal>(std::make_shared<TerminalStep>(
+            *exercise, site, sharedLogins(m_context.runs.service()), StepSession::folderOf(m_course, step)));
+        connect(terminal.get(), &StepTerminal::judged, this, [this, id = step.id](const course::GoalResult &verdict) {
+            if (verdict.passed)
+                m_progress.update(id, [](course::StepProgress &progress) { progress.done = true; });
+        });
+    }
+    return terminal.get();
 }
 
 void CourseSession::closeStep()

@@ -16,6 +16,8 @@ public:
     const course::Course &course() const { return m_course; }
     ProgressStore &progress() { return m_progress; }
     bool isDone(const QString &stepId) const { return m_progress.step(stepId).done; }
+    /// True if the student is at the first step, and has completed none.
+    bool isUntouched() const { return m_doneSteps.isEmpty() && m_step && &m_step->step() == m_course.steps().first(); }
 
     /// Reads the progress, and opens the step that the student was at.
     void begin();
@@ -43,6 +45,7 @@ signals:
 private:
     void openStep(const course::Step &step);
     void closeStep();
+    StepTerminal *terminalFor(const course::Step &step);
     void judgeSteps(const QList<const course::Step *> &steps);
     void updateDoneSteps();
 
@@ -50,6 +53,7 @@ private:
     course::Course m_course;
     ProgressStore m_progress;
     QSet<QString> m_doneSteps;
+    std::map<QString, std::unique_ptr<StepTerminal>> m_terminals; ///< by step; each lasts until its step is reset
     std::unique_ptr<StepSession> m_step;
     QList<const course::Step *> m_pendingSteps; ///< the steps whose run has not ended
     QTimer m_nextJudging;

@@ -46,6 +46,13 @@ void ExperimentSession::apply(const Json &changes)
     setTarget(target);
 }
 
+void ExperimentSession::load(const Preset &preset)
+{
+    settings() = preset.settings;
+    setTarget(preset.target);
+    setDry(preset.dry);
+}
+
 void ExperimentSession::revalidate()
 {
     checkData();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/execution/job_files.h"
+#include "app/core/store/presets.h"
 #include "app/viewmodels/run_session.h"
 #include "protocol/setting.h"
 
@@ -29,6 +30,9 @@ public:
 
     /// Applies the changes of a Fix. Each key is a setting's key, or "card" for a virtual GPU.
     void apply(const Json &changes);
+
+    /// Replaces every setting, and the target.
+    void load(const Preset &preset);
 
     void revalidate() override;
 

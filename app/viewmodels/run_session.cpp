@@ -25,6 +25,7 @@ void RunSession::State::saveTo(course::StepProgress &progress) const
     progress.localRun = localRun;
     progress.clusterRun = clusterRun;
     progress.earlierRun = earlierRun;
+    progress.runs = runs;
 }
 
 RunSession::RunSession(AppContext &context, State state, QObject *parent)
@@ -121,12 +122,26 @@ Result<RunSpec> RunSession::asJob(RunSpec request, const Site &site) const
     return request;
 }
 
+Result<PreflightRequest> RunSession::scalingRequest()
+{
+    const std::optional<Card> card = cardOf(m_state.target);
+    if (!card)
+        return fail(Error::Kind::Usage, tr("Choose a virtual GPU first."));
+    KINDLING_ASSIGN(const RunSpec spec, makeRequest());
+    PreflightRequest request =
+        spec.experiment() ? PreflightRequest{.experiment = *spec.experiment()} : PreflightRequest::of(spec);
+    request.card = *card;
+    return request;
+}
+
 void RunSession::run()
 {
     Result<RunSpec> request = makeSpreadRequest();
     if (request) {
         request->target = m_state.target;
         request->dry = m_state.dry;
+        if (m_adaptToLaptop)
+            m_adaptToLaptop(*request);
         // An earlier job's curves would be misleading next to a run with other settings.
         const RunSnapshot *job = m_cluster.snapshot();
         if (job && !isRunningOnCluster()
@@ -152,6 +167,14 @@ void RunSession::runDry()
 void RunSession::runOnCluster(const RunSpec &request)
 {
     start(request, m_cluster, m_state.clusterRun);
+}
+
+void RunSession::resume()
+{
+    const Result<> resumed = runs().resume(m_state.localRun);
+    m_startProblem = resumed ? std::nullopt : std::optional(resumed.error());
+    m_local.watch(m_state.localRun);
+    emit problemChanged();
 }
 
 void RunSession::stop()
@@ -181,6 +204,8 @@ void RunSession::start(const Result<RunSpec> &request, RunWatcher &watcher, QStr
     if (id) {
         started();
         runId = *id;
+        if (m_state.keepsEveryRun)
+            m_state.runs << runId;
         watcher.watch(runId);
     }
     emit stateChanged();

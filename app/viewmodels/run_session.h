@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/analysis/preflight/preflight.h"
 #include "app/core/store/targets.h"
 #include "app/viewmodels/app_context.h"
 #include "app/viewmodels/progress_store.h"
@@ -26,6 +27,8 @@ public:
         QString clusterRun;
         bool compares = false; ///< if true, the previous local run is kept as earlierRun
         QString earlierRun;
+        bool keepsEveryRun = false; ///< if true, `runs` lists them
+        QStringList runs;
 
         /// Restores the fields that were saved, and leaves the others unchanged.
         void restore(const course::StepProgress &saved);
@@ -55,6 +58,9 @@ public:
     /// `adapt` makes the final changes to each request for the cluster.
     void setClusterAdapter(ClusterAdapter adapt) { m_adaptToCluster = std::move(adapt); }
 
+    /// The same for a run on this computer.
+    void setLaptopAdapter(std::function<void(RunSpec &)> adapt) { m_adaptToLaptop = std::move(adapt); }
+
     bool isRunning() const { return m_local.isActive(); }
     bool isRunningOnCluster() const { return m_cluster.isActive(); }
 
@@ -68,9 +74,14 @@ public:
     /// The request for a job on the chosen cluster. This saves a script, and reads the cluster's profile again.
     Result<RunSpec> clusterRequest();
 
+    /// For dry runs of this work on several of the target's GPUs. This saves a script.
+    Result<PreflightRequest> scalingRequest();
+
     void run();
     void runDry();
     void runOnCluster(const RunSpec &request);
+    /// Continues the local run from its last checkpoint.
+    void resume();
     void stop();
     void stopOnCluster();
 
@@ -111,6 +122,7 @@ private:
     RunWatcher m_cluster;
     RunWatcher m_earlier;
     ClusterAdapter m_adaptToCluster;
+    std::function<void(RunSpec &)> m_adaptToLaptop;
 };
 
 } // namespace kindling

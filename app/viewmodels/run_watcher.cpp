@@ -26,6 +26,9 @@ void RunWatcher::watch(const QString &runId)
 
 void RunWatcher::refresh()
 {
+    if (m_reading.isRunning()) // the feed is for one thread at a time
+        return;
+    m_timer.stop();
     m_reading.start([feed = m_feed](const std::stop_token &) { return feed->refresh(); },
                     [this](const Result<RunSnapshot> &snapshot) { take(snapshot); });
 }

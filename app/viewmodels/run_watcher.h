@@ -19,6 +19,9 @@ public:
     /// An empty id, or that of a run that has been deleted, leaves no snapshot.
     void watch(const QString &runId);
 
+    /// Reads the run again, even if it had ended.
+    void refresh();
+
     QString runId() const { return m_id; }
     const RunSnapshot *snapshot() const { return m_snapshot ? &*m_snapshot : nullptr; }
 
@@ -35,7 +38,6 @@ signals:
     void changed();
 
 private:
-    void refresh();
     void take(const Result<RunSnapshot> &snapshot);
 
     RunStore m_store;

@@ -11,6 +11,17 @@ ScriptSession::ScriptSession(AppContext &context, State state, std::unique_ptr<S
       m_toRun(toRun.isEmpty() ? m_file->path() : toRun)
 {}
 
+Result<ScriptFile *> ScriptSession::openOtherFile(const QString &path)
+{
+    KINDLING_ASSIGN(std::unique_ptr<ScriptFile> file, ScriptFile::open(path));
+    return m_otherFiles.emplace_back(std::move(file)).get();
+}
+
+void ScriptSession::closeOtherFile(const ScriptFile &file)
+{
+    std::erase_if(m_otherFiles, [&](const std::unique_ptr<ScriptFile> &other) { return other.get() == &file; });
+}
+
 QString ScriptSession::arguments() const
 {
     const Json &saved = state().settings;
@@ -25,7 +36,7 @@ void ScriptSession::setArguments(const QString &arguments)
 
 slurm::Findings ScriptSession::findings() const
 {
-    if (m_file->isPython() || m_toRun != m_file->path())
+    if (m_file->isPython() || m_toRun != m_file->path() || (m_hidesFindings && state().clusterRun.isEmpty()))
         return {};
     const Result<Site> &site = chosenCluster().site();
     slurm::Destination destination = site ? site->destination() : slurm::Destination();
@@ -50,6 +61,8 @@ Result<PreflightRequest> ScriptSession::preflightRequest()
 Result<RunSpec> ScriptSession::makeRequest()
 {
     KINDLING_TRY(m_file->synchronise());
+    for (const std::unique_ptr<ScriptFile> &other : m_otherFiles)
+        KINDLING_TRY(other->synchronise());
     return specFromFile(m_toRun, {}, splitWords(arguments()));
 }
 

@@ -22,12 +22,18 @@ public:
         return m_toRun.endsWith(".py", Qt::CaseInsensitive) || notebook::isOne(m_toRun);
     }
 
+    /// Another file of the project. Like the script, it is saved before each run.
+    Result<ScriptFile *> openOtherFile(const QString &path);
+    void closeOtherFile(const ScriptFile &file);
+
     /// As they would be typed in a shell.
     QString arguments() const;
     void setArguments(const QString &arguments);
 
     /// The lint findings of a batch script, for the chosen cluster.
     slurm::Findings findings() const;
+    /// Hides them until the script has been sent to the cluster, for an exercise whose point is to find them.
+    void setHidesFindings(bool hides) { m_hidesFindings = hides; }
 
     /// The request uses the local target's GPU and the chosen cluster. This saves the script.
     Result<PreflightRequest> preflightRequest();
@@ -37,7 +43,9 @@ protected:
 
 private:
     std::unique_ptr<ScriptFile> m_file;
+    std::vector<std::unique_ptr<ScriptFile>> m_otherFiles;
     QString m_toRun;
+    bool m_hidesFindings = false;
 };
 
 } // namespace kindling

@@ -1,6 +1,7 @@
 #include "app/viewmodels/step_session.h"
 
 #include "app/core/analysis/diagnosis/diagnosis.h"
+#include "app/core/classroom/judging.h"
 #include "app/core/classroom/site_facts.h"
 #include "app/core/classroom/step_work.h"
 #include "app/viewmodels/experiment_session.h"
@@ -13,14 +14,16 @@ namespace kindling {
 using course::StepProgress;
 
 StepSession::StepSession(AppContext &context, const course::Course &course, const course::Step &step,
-                         ProgressStore &progress)
-    : m_context(context), m_course(course), m_step(step), m_progress(progress), m_site(siteFor(step, context.cluster))
+                         ProgressStore &progress, StepTerminal *terminal)
+    : m_context(context),
+      m_course(course),
+      m_step(step),
+      m_progress(progress),
+      m_terminal(terminal),
+      m_site(siteFor(step, context.cluster))
 {
-    if (const auto *exercise = step.as<course::TerminalExercise>()) {
-        m_terminal = std::make_unique<TerminalSession>(
-            std::make_shared<Terminal>(*exercise, m_site, context.runs.service()->user()));
-        connect(m_terminal.get(), &TerminalSession::judged, this, &StepSession::recordAttempt);
-    }
+    if (terminal)
+        connect(terminal, &StepTerminal::judged, this, &StepSession::recordAttempt);
     if (const Result<> opened = step.runExercise() ? openRunExercise() : Result<>(); !opened)
         m_problem = opened.error();
     diagnoseLogOnceDone();
@@ -49,6 +52,8 @@ Result<> StepSession::openRunExercise()
     m_runSession->setClusterAdapter([this](RunSpec &request, const Site &site) {
         return adaptToCluster(request, m_step, site, cardOf(m_runSession->state().target));
     });
+    m_runSession->setLaptopAdapter([&exercise](RunSpec &request) { adaptToLaptop(request, exercise); });
+    m_runSession->setSpread(exercise.gpusFor(/*isStarter=*/true).value_or(1), {});
     m_runSession->saveChangesTo(m_progress, m_step.id);
     connect(m_runSession.get(), &RunSession::resultsChanged, this, &StepSession::judgeEndedRuns);
 
@@ -70,7 +75,9 @@ Result<std::unique_ptr<RunSession>> StepSession::makeRunSession() const
                             .localRun = saved.localRun,
                             .clusterRun = saved.clusterRun,
                             .compares = exercise.compares,
-                            .earlierRun = exercise.compares ? saved.earlierRun : QString()};
+                            .earlierRun = exercise.compares ? saved.earlierRun : QString(),
+                            .keepsEveryRun = !exercise.requiredRuns.isEmpty(),
+                            .runs = saved.runs};
     if (const auto *experiment = m_step.as<course::ExperimentExercise>()) {
         // The lesson's own settings, with the student's values for the controls that it still offers.
         state.settings = experiment->settings;
@@ -82,7 +89,9 @@ Result<std::unique_ptr<RunSession>> StepSession::makeRunSession() const
     const QString folder = folderOf(m_course, m_step);
     KINDLING_ASSIGN(auto file, layOutFiles(script, folder, m_site).and_then(ScriptFile::open));
     state.settings = saved.settings.contains("arguments") ? saved.settings : Json{{"arguments", script.arguments}};
-    return std::make_unique<ScriptSession>(m_context, state, std::move(file), folder + '/' + script.runs);
+    auto session = std::make_unique<ScriptSession>(m_context, state, std::move(file), folder + '/' + script.runs);
+    session->setHidesFindings(script.hidesFindings);
+    return session;
 }
 
 void StepSession::preferTab(const QString &title)
@@ -173,6 +182,8 @@ void StepSession::diagnoseLogOnceDone()
 void StepSession::setVerdict(std::optional<course::GoalResult> verdict)
 {
     m_verdict = std::move(verdict);
+    if (m_verdict)
+        m_verdict->message = withSiteFacts(m_verdict->message, m_site);
     emit changed();
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/core/classroom/workshop/membership.h"
 #include "app/viewmodels/run_session.h"
-#include "app/viewmodels/terminal_session.h"
+#include "app/viewmodels/terminal/step_terminal.h"
 #include "lessons/course/course.h"
 
 namespace kindling {
@@ -13,8 +13,9 @@ class StepSession final : public QObject
     Q_OBJECT
 
 public:
-    /// All four arguments must outlive the session.
-    StepSession(AppContext &context, const course::Course &course, const course::Step &step, ProgressStore &progress);
+    /// All arguments must outlive the session. `terminal` is null unless the step has one.
+    StepSession(AppContext &context, const course::Course &course, const course::Step &step, ProgressStore &progress,
+                StepTerminal *terminal);
 
     /// Where the student's copies of a step's files are kept.
     static QString folderOf(const course::Course &course, const course::Step &step);
@@ -45,7 +46,7 @@ public:
     const std::optional<Result<Diagnosis>> &diagnosis() const { return m_diagnosis; }
 
     /// Null unless the step has a terminal.
-    TerminalSession *terminal() const { return m_terminal.get(); }
+    StepTerminal *terminal() const { return m_terminal; }
 
     /// Null unless the step has an experiment or a script.
     RunSession *runSession() const { return m_runSession.get(); }
@@ -78,11 +79,11 @@ private:
     const course::Course &m_course;
     const course::Step &m_step;
     ProgressStore &m_progress;
+    StepTerminal *m_terminal;
     Site m_site;
     std::optional<Error> m_problem;
     std::optional<course::GoalResult> m_verdict;
     std::optional<Result<Diagnosis>> m_diagnosis;
-    std::unique_ptr<TerminalSession> m_terminal;
     std::unique_ptr<RunSession> m_runSession;
     QList<Target> m_targets;
     QStringList m_judgedRuns;

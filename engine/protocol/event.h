@@ -4,6 +4,7 @@
 #include "protocol/step_parts.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -200,6 +201,15 @@ struct EvaluationEvent
     static void fields(auto &self, auto &&field) { field("test_accuracy", self.testAccuracy); }
 };
 
+/// What an exercise's check found out about the script.
+struct FactsEvent
+{
+    static constexpr std::string_view type = "facts";
+    std::map<std::string, Json> facts;
+
+    static void fields(auto &self, auto &&field) { field("facts", self.facts); }
+};
+
 /// The node's resources that a job used, as far as the reporter can see them.
 struct UsageEvent
 {
@@ -245,7 +255,7 @@ struct FinishedEvent
 };
 
 using Event = std::variant<StartedEvent, StepEvent, MemoryEvent, LayersEvent, OutOfMemoryEvent, CheckpointEvent,
-                           EvaluationEvent, UsageEvent, NoteEvent, FinishedEvent>;
+                           EvaluationEvent, FactsEvent, UsageEvent, NoteEvent, FinishedEvent>;
 
 /// One line of events.jsonl, stamped with the current time and ending in a newline.
 std::string toLine(const Event &event);

@@ -20,6 +20,7 @@ void SummaryFold::apply(const Event &event)
                    [this](const MemoryEvent &memory) { apply(memory); },
                    [this](const UsageEvent &usage) { apply(usage); },
                    [this](const EvaluationEvent &evaluation) { m_summary.testAccuracy = evaluation.testAccuracy; },
+                   [this](const FactsEvent &found) { m_summary.facts = found.facts; },
                    [this](const NoteEvent &note) { m_summary.notes.push_back(note.message); },
                    [this](const FinishedEvent &finished) {
                        m_summary.status = finished.status;
@@ -35,6 +36,7 @@ void SummaryFold::apply(const StartedEvent &event)
 {
     m_summary.status = Status::Running;
     m_summary.cause.reset();
+    m_summary.facts.reset();
     m_summary.message.reset();
     m_summary.device = event.device;
     m_summary.capacityBytes = event.capacityBytes;
@@ -46,6 +48,7 @@ void SummaryFold::apply(const StartedEvent &event)
 
     // A resumed run repeats the steps after its checkpoint.
     m_summary.steps = event.stepsDone;
+    m_summary.resumedAfterStep = event.stepsDone > 0 ? std::optional(event.stepsDone) : std::nullopt;
     std::erase_if(m_steps, [&](const StepEvent &step) { return step.step > event.stepsDone; });
 }
 

@@ -48,6 +48,7 @@ struct Summary
     std::int64_t steps = 0;
     std::optional<std::int64_t> totalSteps;
     std::optional<std::int64_t> skippedSteps;
+    std::optional<std::int64_t> resumedAfterStep; ///< the last time that it continued from a checkpoint
     std::optional<std::int64_t> parameters;
     std::optional<double> testAccuracy;
     std::optional<double> finalLoss;
@@ -63,6 +64,7 @@ struct Summary
     std::optional<Bottleneck> bottleneck;
     std::optional<std::int64_t> peakHostBytes;
     std::optional<std::int64_t> elapsedSeconds; ///< the total over its latest jobs
+    std::optional<std::map<std::string, Json>> facts;
 
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool ranOutOfGpuMemory() const { return cause && cause->isGpuOutOfMemory(); }
@@ -77,6 +79,7 @@ struct Summary
         field("steps", self.steps);
         field("total_steps", self.totalSteps);
         field("skipped_steps", self.skippedSteps);
+        field("resumed_after_step", self.resumedAfterStep);
         field("parameters", self.parameters);
         field("test_accuracy", self.testAccuracy);
         field("final_loss", self.finalLoss);
@@ -92,6 +95,7 @@ struct Summary
         field("bottleneck", self.bottleneck);
         field("peak_host_bytes", self.peakHostBytes);
         field("elapsed_seconds", self.elapsedSeconds);
+        field("facts", self.facts);
     }
 };
 

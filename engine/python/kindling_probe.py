@@ -47,6 +47,7 @@ ALWAYS_TRACED_STEPS = 2
 TRACE_INTERVAL_SECONDS = 2.0
 FINAL_WAIT_SECONDS = 2.0
 LONGEST_LINE = 2_000
+CHECK_FILE = "kindling_check.py"
 KINDS = ("weights", "gradients", "optimizer", "activations", "other")
 
 Fields = Dict[str, Any]
@@ -77,7 +78,7 @@ def gpu_bytes(tensors: Iterable[Any], gpu: Optional[int]) -> int:
     for tensor in tensors:
         with contextlib.suppress(AttributeError, RuntimeError, ValueError):  # not a tensor, sparse, or not yet made
             if tensor.is_cuda and tensor.get_device() == gpu:
-                storage = tensor.untyped_storage()
+                storage = getattr(tensor, "_local_tensor", tensor).untyped_storage()  # FSDP keeps a shard of each
                 sizes[storage.data_ptr()] = -(-storage.nbytes() // 512) * 512
     return sum(sizes.values())
 
@@ -140,6 +141,7 @@ class Probe:
         self.tracing = True
         self.peak: Fields = {"allocated": 0}
         self.at_rest: Optional[Fields] = None  # between steps
+        self.check: Optional[Fields] = None  # the globals of an exercise's check
 
     def safely(self, action: Callable[..., None], *arguments: Any) -> None:
         if self.broken or os.getpid() != self.process:  # DataLoader workers inherit the hooks
@@ -431,6 +433,30 @@ class Probe:
             value = float(accuracy[1])
             self.write("evaluation", test_accuracy=value / 100 if accuracy[2] or value > 1 else value)
 
+    # An exercise's check: docs/exercises.md
+
+    def load_check(self) -> None:
+        """Runs the check that lies beside the script, if there is one, so that it can set its hooks."""
+        script = getattr(sys.modules["__main__"], "__file__", None)
+        file = Path(script).with_name(CHECK_FILE) if script else None
+        if file and file.is_file():
+            self.check = {"__name__": file.stem, "__file__": str(file)}
+            exec(compile(file.read_bytes(), str(file), "exec"), self.check)
+
+    def report_facts(self, succeeded: bool) -> None:
+        if not self.check or self.rank:
+            return
+        self.broken = True  # what the check computes and prints is no part of the run
+        try:
+            facts = self.check["facts"](vars(sys.modules["__main__"]))
+            finite = {name: None if is_not_finite(value) else value for name, value in facts.items()}
+            self.write("facts", facts=finite)
+        except Exception as error:
+            if succeeded:
+                self.write("note", message=f"The exercise's check could not finish: {error!r}"[:LONGEST_LINE])
+        finally:
+            self.broken = False
+
     def finish(self, error: Optional[BaseException]) -> None:
         out_of_memory = self.torch is not None and isinstance(error, self.torch.cuda.OutOfMemoryError)
         phase = self.phase
@@ -449,12 +475,17 @@ class Probe:
         with contextlib.suppress(OSError):
             peak = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
             self.write("usage", host_bytes=int(peak[1]) * 1024 if peak else None)
+        self.report_facts(is_success(error))
         if is_success(error):
             self.write("finished", status="stopped" if self.stopped else "succeeded")
         else:
             message = (str(error) if out_of_memory else f"{type(error).__name__}: {error}")[:LONGEST_LINE]
             cause = "cuda-oom" if out_of_memory else "python-error"
             self.write("finished", status="failed", cause=cause, message=message)
+
+
+def is_not_finite(value: Any) -> bool:
+    return isinstance(value, float) and not math.isfinite(value)
 
 
 def is_success(error: Optional[BaseException]) -> bool:
@@ -570,6 +601,7 @@ class TorchImportHook:
             original(torch)
             self.probe.safely(hook_into_torch, self.probe, torch)
             self.probe.safely(self.after)
+            self.probe.safely(self.probe.load_check)
 
         if spec and spec.loader:
             self.probe.safely(wrap, spec.loader, "exec_module", import_then_hook)
@@ -701,7 +733,7 @@ def attach(probe: Probe, pid_file: Optional[str] = None) -> None:
         original(kind, error, error.__traceback__)
 
     def finish() -> None:
-        if probe.torch and (probe.started or raised or probe.counters()):
+        if probe.torch and (probe.started or raised or probe.check or probe.counters()):
             probe.finish(raised[-1] if raised else None)
 
     def begin() -> None:

@@ -5,6 +5,7 @@
 #include "training/memory_ledger.h"
 
 #include <chrono>
+#include <thread>
 
 namespace kindling::training {
 namespace {
@@ -93,7 +94,9 @@ private:
 
         m_learner.moveTo(m_device.torch);
         if (m_saved) {
-            m_learner.loadStateDict(*std::exchange(m_saved, std::nullopt));
+            m_learner.loadStateDict(*m_saved);
+            // The ledger watches this thread, where Torch would warn of freeing what the ledger never saw allocated.
+            std::thread([this] { m_saved.reset(); }).join();
             m_log << "Resuming after step " << m_step << '\n';
         }
         reportMemory(/*withTrace=*/false);

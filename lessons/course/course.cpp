@@ -22,12 +22,12 @@ QString wordsOf(const QList<Block> &blocks)
     return words;
 }
 
-Result<Episode> loadEpisode(const Source &source)
+Result<Episode> loadEpisode(const Source &source, const Customization &site)
 {
     if (source.findFile(QFileInfo(source.path).fileName()).isEmpty())
         return fail(Error::Kind::Input, Tr::tr("%1 leads outside the course's folder.").arg(source.path));
     KINDLING_ASSIGN(const QString text, readText(source.path));
-    Episode episode = readEpisode(text, source);
+    Episode episode = readEpisode(text, source, site);
     if (const QString links = source.findFile("links.md"); !links.isEmpty()) {
         const Result<QString> definitions = readText(links);
         if (!definitions) {
@@ -63,6 +63,19 @@ Result<> checkLimits(const Course &course)
     return {};
 }
 
+void readRoutes(const YamlNode &list, Course &course)
+{
+    const Result<QList<YamlNode>> entries = list.items();
+    if (!entries)
+        course.configMistakes << entries.error();
+    for (const YamlNode &entry : entries.value_or(QList<YamlNode>())) {
+        if (const Result<Route> route = readRoute(entry, course))
+            course.routes << *route;
+        else
+            course.configMistakes << route.error();
+    }
+}
+
 } // namespace
 
 const RunExercise *Step::runExercise() const
@@ -71,11 +84,38 @@ const RunExercise *Step::runExercise() const
     return experiment ? experiment : as<ScriptExercise>();
 }
 
+const GuessPrompt *Step::prediction() const
+{
+    static const std::optional<GuessPrompt> none;
+    const auto *terminal = as<TerminalExercise>();
+    const std::optional<GuessPrompt> &prompt = terminal        ? terminal->prediction
+                                               : runExercise() ? runExercise()->prediction
+                                                               : none;
+    return prompt ? &*prompt : nullptr;
+}
+
 bool Step::mentions(const QString &words) const
 {
     const QString text = title + '\n' + wordsOf(blocks);
     return std::ranges::all_of(words.simplified().split(' '),
                                [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+QString Course::numberOf(const Episode &episode) const
+{
+    static const QRegularExpression leadingNumber(R"(\A\d{1,3}(?=[-_]))");
+    if (!episode.insertedAs.isEmpty())
+        return episode.insertedAs;
+    const QRegularExpressionMatch inName = leadingNumber.match(episode.source.path.section('/', -1));
+    const auto earlier = std::ranges::count_if(episodes.begin(), std::ranges::find(episodes, episode.id, &Episode::id),
+                                               &QString::isEmpty, &Episode::insertedAs);
+    return QString::number(inName.hasMatch() ? inName.captured().toInt() : earlier + 1);
+}
+
+QString Course::numberedTitleOf(const Episode &episode) const
+{
+    static const QRegularExpression isNumbered(R"(\A(?:\w+ )?\d+(?:[:.)]|\z))");
+    return episode.title.contains(isNumbered) ? episode.title : numberOf(episode) + ". " + episode.title;
 }
 
 Result<Course> Course::load(const QString &folder)
@@ -99,8 +139,12 @@ Result<Course> Course::load(const QString &folder)
         KINDLING_ASSIGN(files.emplace_back(), entry.choice(present));
     }
     files.removeDuplicates();
+    const Result<Customization> site = Customization::load(folder);
+    if (!site)
+        course.configMistakes << site.error();
     for (const QString &file : files.isEmpty() ? present : files) {
-        KINDLING_ASSIGN(Episode episode, loadEpisode({episodes.filePath(file), folder}));
+        KINDLING_ASSIGN(Episode episode,
+                        loadEpisode({episodes.filePath(file), folder}, site.value_or(Customization())));
         if (std::ranges::contains(course.episodes, episode.id, &Episode::id)) { // such as 01-intro and 05-intro
             const QString whole = QFileInfo(file).fileName();
             for (Step &step : episode.steps)
@@ -112,22 +156,51 @@ Result<Course> Course::load(const QString &folder)
     }
     if (course.episodes.isEmpty())
         return fail(Error::Kind::Input, Tr::tr("%1 holds no episodes.").arg(episodes.path()));
+    readRoutes(config["routes"], course);
     return course;
 }
 
 Result<Course> Course::only(const QStringList &wanted) const
 {
     QStringList ids;
-    std::ranges::transform(episodes, std::back_inserter(ids), &Episode::id);
-    Course part{id, title, folder};
+    QMap<QString, QString> idsByNumber;
+    for (qint64 number = 0; const Episode &episode : episodes) {
+        ids << episode.id;
+        idsByNumber[episode.insertedAs.isEmpty() ? QString::number(++number) : episode.insertedAs] = episode.id;
+    }
+    Course part = *this;
+    part.episodes.clear();
     for (const QString &name : wanted.isEmpty() ? ids : wanted) {
-        const std::optional<QString> named = matchChoice(name.trimmed(), ids);
-        const qsizetype index = named ? ids.indexOf(*named) : name.toLongLong() - 1;
-        if (index < 0 || index >= ids.size())
+        const QString number = name.toLongLong() > 0 ? QString::number(name.toLongLong()) : name.trimmed().toLower();
+        const qsizetype index = ids.indexOf(matchChoice(name.trimmed(), ids).value_or(idsByNumber.value(number)));
+        if (index < 0)
             return fail(Error::Kind::Input, Tr::tr("\"%1\" has no lesson \"%2\".").arg(title, name),
                         suggestChoices(name, ids));
         if (!std::ranges::contains(part.episodes, ids[index], &Episode::id))
             part.episodes << episodes[index];
+    }
+    return part;
+}
+
+Result<Course> Course::along(const QString &routeId, const QStringList &wanted) const
+{
+    if (routeId.isEmpty())
+        return only(wanted);
+    QStringList ids;
+    std::ranges::transform(routes, std::back_inserter(ids), &Route::id);
+    const std::optional<QString> named = matchChoice(routeId.trimmed(), ids);
+    if (!named)
+        return fail(Error::Kind::Input, Tr::tr("\"%1\" has no route \"%2\".").arg(title, routeId),
+                    ids.isEmpty() ? Tr::tr("It has no routes at all.") : suggestChoices(routeId, ids));
+    const Route &route = routes[ids.indexOf(*named)];
+    KINDLING_ASSIGN(Course part, only(wanted.isEmpty() ? route.lessonIds() : wanted));
+    for (Episode &episode : part.episodes) {
+        const auto planned = std::ranges::find(route.lessons, episode.id, &Route::Lesson::id);
+        if (planned == route.lessons.end())
+            continue;
+        episode.minutes = planned->minutes;
+        episode.breakMinutes = planned->breakMinutes;
+        episode.steps.removeIf([&](const Step &step) { return planned->skippedSteps.contains(step.id); });
     }
     return part;
 }
@@ -156,7 +229,7 @@ const Episode &Course::episodeOf(const Step &step) const
 
 QList<Error> Course::mistakes() const
 {
-    QList<Error> all;
+    QList<Error> all = configMistakes;
     for (const Episode &episode : episodes)
         all << episode.mistakes;
     return all;

@@ -39,8 +39,9 @@ void attachSolution(QList<Block> &blocks, const Block &code)
 class EpisodeReader
 {
 public:
-    explicit EpisodeReader(const Source &source)
-        : m_episode{.id = episodeIdOf(source.path), .title = episodeIdOf(source.path), .source = source}
+    EpisodeReader(const Source &source, Customization site)
+        : m_episode{.id = episodeIdOf(source.path), .title = episodeIdOf(source.path), .source = source},
+          m_site(std::move(site))
     {}
 
     Episode read(const QString &text)
@@ -54,7 +55,7 @@ public:
             addMistake(1, Tr::tr("an episode begins with its title between two lines of three dashes."));
 
         const int bodyLine = static_cast<int>(front.capturedView().count('\n')) + 1;
-        const Document body = parseBlocks(text.sliced(front.capturedLength()), m_episode.source, bodyLine);
+        const Document body = parseBlocks(text.sliced(front.capturedLength()), m_episode.source, bodyLine, m_site);
         m_episode.mistakes << body.mistakes;
         m_episode.references = referencesIn(text);
         m_episode.bytes = text.size();
@@ -80,6 +81,10 @@ private:
     {
         KINDLING_ASSIGN(const YamlNode front, YamlNode::parse(yaml, m_episode.source.path, 2));
         KINDLING_ASSIGN(m_episode.title, front["title"].text());
+        m_episode.title = m_site.fillIn(m_episode.title);
+        static const QRegularExpression inserted(R"(\A\d{1,3}[a-z]\z)");
+        if (const QString number = front["number"].text().value_or(""); number.contains(inserted))
+            m_episode.insertedAs = number;
         for (const YamlNode &minutes : {front["teaching"], front["exercises"]})
             m_episode.minutes += qRound(minutes.number(0, 10'000).value_or(0)); // real lessons have "TODO" here
         return {};
@@ -106,7 +111,8 @@ private:
             const QString id = match.captured(2);
             if (!id.isEmpty() && isTaken(m_episode.id + '/' + id))
                 addMistake(block.line, Tr::tr("the id \"%1\" is used twice.").arg(id));
-            beginStep(match.captured(1).remove('`').remove("**"), id.isEmpty() ? slugOf(match.captured(1)) : id);
+            // The id is from the words as written, so that it is the same at every site.
+            beginStep(plainHeading(m_site.fillIn(match.captured(1))), id.isEmpty() ? slugOf(match.captured(1)) : id);
             block.text.remove(0, match.capturedEnd());
             ++block.line;
             if (block.text.trimmed().isEmpty())
@@ -116,6 +122,7 @@ private:
         } else if (m_episode.steps.isEmpty()) {
             beginStep(Tr::tr("Overview"), "overview");
         }
+        fillIn(block, m_site);
         m_episode.steps.last().blocks << block;
         readContents(block, m_episode.steps.last());
     }
@@ -159,11 +166,18 @@ private:
     }
 
     Episode m_episode;
+    Customization m_site;
     QSet<QString> m_ids;
     QHash<QString, int> m_copies; ///< the last number that was added to each id to make it unique
 };
 
 } // namespace
+
+QString plainHeading(QString markdown)
+{
+    static const QRegularExpression marks(R"(\\([[:punct:]])|`([^`]*)`|\*\*)");
+    return markdown.replace(marks, R"(\1\2)");
+}
 
 QString slugOf(const QString &title)
 {
@@ -171,9 +185,9 @@ QString slugOf(const QString &title)
     return title.toLower().replace(gaps, " ").trimmed().replace(' ', '-');
 }
 
-Episode readEpisode(const QString &text, const Source &source)
+Episode readEpisode(const QString &text, const Source &source, const Customization &site)
 {
-    return EpisodeReader(source).read(text);
+    return EpisodeReader(source, site).read(text);
 }
 
 } // namespace kindling::course

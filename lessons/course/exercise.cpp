@@ -10,53 +10,99 @@
 namespace kindling::course {
 namespace {
 
-Result<QString> readFileName(const YamlNode &node, const Source &source)
+Result<QStringList> readFileNames(const YamlNode &node, const Source &source)
 {
-    KINDLING_ASSIGN(const QString name, node.text());
-    if (QString path = source.findFile(name); !path.isEmpty())
-        return path;
-    return node.refuse(Tr::tr("the course has no file \"%1\".").arg(name),
-                       Tr::tr("Paths are relative to its episodes folder."));
+    KINDLING_ASSIGN(const QList<YamlNode> names, node.items());
+    QStringList paths;
+    for (const YamlNode &name : names) {
+        KINDLING_ASSIGN(paths.emplace_back(), readFileName(name, source));
+    }
+    return paths;
+}
+
+Result<GuessPrompt> readChoices(const YamlNode &node)
+{
+    KINDLING_TRY(node.allowOnly({"ask", "choices", "answer"}));
+    GuessPrompt prediction;
+    KINDLING_ASSIGN(prediction.question, node["ask"].text());
+    KINDLING_ASSIGN(prediction.choices, node["choices"].texts());
+    if (prediction.choices.size() < 2 || prediction.choices.size() > 4)
+        return node["choices"].refuse(Tr::tr("give two to four choices."));
+    KINDLING_ASSIGN(const QString answer, node["answer"].choice(prediction.choices));
+    prediction.rightChoice = prediction.choices.indexOf(answer);
+    return prediction;
 }
 
 Result<GuessPrompt> readGuessPrompt(const YamlNode &node)
 {
-    KINDLING_TRY(node.allowOnly({"ask", "of", "prints", "unit"}));
+    if (node["choices"].exists())
+        return readChoices(node);
+    KINDLING_TRY(node.allowOnly({"ask", "of", "prints", "unit", "for"}));
     GuessPrompt prediction;
     KINDLING_ASSIGN(prediction.question, node["ask"].text());
     KINDLING_ASSIGN(prediction.unit, node["unit"].exists() ? node["unit"].choice(Quantity::units()) : QString());
     prediction.reading.unit = prediction.unit;
     if (node["prints"].exists()) {
         KINDLING_ASSIGN(prediction.reading.printed, readPattern(node["prints"]));
-    } else {
-        KINDLING_ASSIGN(prediction.reading.field, node["of"].choice(Evidence::fields()));
+        return prediction;
     }
+    const QString field = node["of"].text().value_or("");
+    KINDLING_ASSIGN(prediction.reading.field, Evidence::isField(field) ? field : node["of"].choice(Evidence::fields()));
     return prediction;
 }
 
-Result<> readRunExercise(const YamlNode &root, const QStringList &ownKeys, RunExercise &exercise)
+Result<> readRequest(const YamlNode &root, RunExercise &exercise)
 {
-    KINDLING_TRY(root.allowOnly(ownKeys
-                                + QStringList{"on", "dry", "show", "goal", "solution", "full_size", "predict",
-                                              "compare", "resources", "preflight", "needs"}));
     KINDLING_ASSIGN(exercise.targets, root["on"].texts());
     KINDLING_ASSIGN(exercise.dry, root["dry"].booleanOr(false));
-    KINDLING_ASSIGN(exercise.tab, root["show"].exists() ? root["show"].choice(resultTabs()) : exercise.tab);
-    KINDLING_ASSIGN(exercise.goal, Goal::read(root["goal"]));
-    KINDLING_ASSIGN(exercise.compares, root["compare"].booleanOr(false));
     KINDLING_ASSIGN(exercise.preflight, root["preflight"].booleanOr(true));
-    KINDLING_ASSIGN(exercise.needs, root["needs"].exists() ? root["needs"].choice({"gpu", "network"}) : QString());
-    if (root["predict"].exists()) {
-        KINDLING_ASSIGN(exercise.prediction, readGuessPrompt(root["predict"]));
-    }
-    KINDLING_TRY(root["resources"].allowOnly({"card", "gpus", "cpus", "mem", "time", "max_jobs"}));
+    KINDLING_TRY(root["resources"].allowOnly({"card", "gpus", "nodes", "launcher", "cpus", "mem", "time", "max_jobs"}));
     KINDLING_ASSIGN(const QList<YamlNode> resources, root["resources"].entries());
     for (const YamlNode &entry : resources)
         KINDLING_TRY(slurm::readResource(exercise.resources, entry.name().toLower().replace('_', '-'), entry));
+    KINDLING_ASSIGN(const QList<YamlNode> gpuCounts, root["gpus"].items());
+    for (const YamlNode &count : gpuCounts) {
+        KINDLING_ASSIGN(exercise.gpuCounts.emplace_back(), count.integer(1, 8));
+    }
     exercise.targets.removeIf(
         [](const QString &target) { return target.startsWith("cluster"); }); // the cluster is always offered
     if (exercise.targets.isEmpty())
         exercise.targets << (exercise.dry ? QString("virtual:l40s") : QString("cpu"));
+    return {};
+}
+
+/// The index of the required run that a guess is about. By default, that is the one that must meet the step's goal.
+Result<std::optional<qsizetype>> readGuessedRun(const YamlNode &node, const QList<RequiredRun> &runs)
+{
+    if (node.exists() && runs.isEmpty())
+        return node.refuse(Tr::tr("it counts the entries of runs, and there are none."));
+    if (node.exists())
+        return node.integer(1, runs.size()).transform([](qint64 number) { return std::optional(number - 1); });
+    const auto last = std::ranges::find_if(runs, [](const RequiredRun &run) { return !run.goal; });
+    return last == runs.end() ? std::nullopt : std::optional(last - runs.begin());
+}
+
+/// `ownKeys` are those of this kind of exercise, and `answerKeys` those of an answer to it.
+Result<> readRunExercise(const YamlNode &root, const QStringList &ownKeys, QStringList answerKeys, const Source &source,
+                         RunExercise &exercise)
+{
+    KINDLING_TRY(
+        root.allowOnly(ownKeys
+                       + QStringList{"on", "dry", "show", "goal", "solution", "right", "wrong", "runs", "full_size",
+                                     "predict", "compare", "resources", "gpus", "preflight", "needs"}));
+    KINDLING_TRY(readRequest(root, exercise));
+    KINDLING_ASSIGN(exercise.tab, root["show"].exists() ? root["show"].choice(resultTabs()) : exercise.tab);
+    KINDLING_ASSIGN(exercise.goal, Goal::read(root["goal"]));
+    answerKeys << "from" << "on" << "gpus" << "stop_after";
+    KINDLING_ASSIGN(exercise.answers, OtherAnswers::read(root, answerKeys, source));
+    KINDLING_ASSIGN(exercise.requiredRuns, readRequiredRuns(root["runs"], answerKeys, source));
+    KINDLING_ASSIGN(exercise.compares, root["compare"].booleanOr(false));
+    KINDLING_ASSIGN(exercise.needs, root["needs"].exists() ? root["needs"].choice({"gpu", "network"}) : QString());
+    if (root["predict"].exists()) {
+        KINDLING_ASSIGN(GuessPrompt prediction, readGuessPrompt(root["predict"]));
+        KINDLING_ASSIGN(prediction.requiredRun, readGuessedRun(root["predict"]["for"], exercise.requiredRuns));
+        exercise.prediction = prediction;
+    }
     exercise.hasSolution = root["solution"].exists();
     return {};
 }
@@ -91,10 +137,10 @@ Result<> readSolution(const YamlNode &node, ExperimentExercise &exercise)
     return {};
 }
 
-Result<Exercise> readExperiment(const YamlNode &root)
+Result<Exercise> readExperiment(const YamlNode &root, const Source &source)
 {
     ExperimentExercise exercise{{.tab = "memory"}};
-    KINDLING_TRY(readRunExercise(root, {"experiment", "knobs"}, exercise));
+    KINDLING_TRY(readRunExercise(root, {"experiment", "knobs"}, {"settings"}, source, exercise));
     KINDLING_ASSIGN(exercise.settings, readSettings(root["experiment"]));
     KINDLING_ASSIGN(const auto offered, readSettingNodes(root["knobs"]));
     for (const auto &[setting, entry] : offered) {
@@ -118,15 +164,16 @@ Result<Exercise> readExperiment(const YamlNode &root)
 Result<Exercise> readScript(const YamlNode &root, const Source &source)
 {
     ScriptExercise exercise{{.tab = "log"}};
-    KINDLING_TRY(readRunExercise(root, {"file", "with", "run", "arguments"}, exercise));
+    KINDLING_TRY(readRunExercise(root, {"file", "with", "check", "run", "arguments", "find_faults"},
+                                 {"file", "edit", "arguments"}, source, exercise));
     KINDLING_ASSIGN(exercise.file, readFileName(root["file"], source));
     KINDLING_ASSIGN(exercise.solution, exercise.hasSolution ? readFileName(root["solution"], source) : exercise.file);
     QStringList names{QFileInfo(exercise.file).fileName()};
-    KINDLING_ASSIGN(const QList<YamlNode> companions, root["with"].items());
-    for (const YamlNode &entry : companions) {
-        KINDLING_ASSIGN(exercise.companions.emplace_back(), readFileName(entry, source));
-        names << QFileInfo(exercise.companions.last()).fileName();
-    }
+    KINDLING_ASSIGN(exercise.companions, readFileNames(root["with"], source));
+    KINDLING_ASSIGN(exercise.checkFiles, readFileNames(root["check"], source));
+    KINDLING_ASSIGN(exercise.hidesFindings, root["find_faults"].booleanOr(false));
+    for (const QString &companion : std::as_const(exercise.companions))
+        names << QFileInfo(companion).fileName();
     KINDLING_ASSIGN(exercise.runs, root["run"].exists() ? root["run"].choice(names) : names.first());
     KINDLING_ASSIGN(exercise.arguments, root["arguments"].textOr({}));
     if (root["full_size"].exists()) {
@@ -150,10 +197,29 @@ Result<Exercise> readLog(const YamlNode &root, const Source &source)
     return exercise;
 }
 
-Result<TerminalTask> readTerminalTask(const YamlNode &root)
+Result<LaptopTask> readLaptopTask(const YamlNode &node, const Source &source)
 {
+    KINDLING_TRY(node.allowOnly({"with", "prepare", "inspect"}));
+    LaptopTask task;
+    KINDLING_ASSIGN(task.files, readFileNames(node["with"], source));
+    KINDLING_ASSIGN(task.prepare, node["prepare"].textOr({}));
+    KINDLING_ASSIGN(task.inspect, node["inspect"].textOr({}));
+    return task;
+}
+
+Result<TerminalTask> readTerminalTask(const YamlNode &root, const QStringList &ownKeys, const Source &source)
+{
+    KINDLING_TRY(
+        root.allowOnly(QStringList{"prepare", "inspect", "laptop", "goal", "solution", "right", "wrong"} + ownKeys));
     KINDLING_TRY(root["goal"].allowOnly({"log"}));
+    KINDLING_ASSIGN(const QList<YamlNode> mistakes, root["wrong"].items());
+    for (const YamlNode &mistake : mistakes)
+        KINDLING_TRY(mistake["when"].allowOnly({"log"}));
     TerminalTask exercise;
+    KINDLING_ASSIGN(exercise.answers, OtherAnswers::read(root, {"commands"}, source));
+    if (root["laptop"].exists()) {
+        KINDLING_ASSIGN(exercise.laptop, readLaptopTask(root["laptop"], source));
+    }
     KINDLING_ASSIGN(exercise.note, root["note"].textOr({}));
     KINDLING_ASSIGN(const QStringList preparing, root["prepare"].texts());
     exercise.prepare = preparing.join('\n');
@@ -165,14 +231,15 @@ Result<TerminalTask> readTerminalTask(const YamlNode &root)
     return exercise;
 }
 
-Result<Exercise> readTerminal(const YamlNode &root)
+Result<Exercise> readTerminal(const YamlNode &root, const Source &source)
 {
-    KINDLING_TRY(root.allowOnly({"prepare", "inspect", "goal", "solution", "on_site"}));
-    KINDLING_ASSIGN(TerminalTask task, readTerminalTask(root));
+    KINDLING_ASSIGN(TerminalTask task, readTerminalTask(root, {"on_site", "predict"}, source));
     TerminalExercise exercise{std::move(task)};
-    if (const YamlNode onSite = root["on_site"]; onSite.exists()) {
-        KINDLING_TRY(onSite.allowOnly({"prepare", "inspect", "goal", "solution", "note"}));
-        KINDLING_ASSIGN(exercise.onSite, readTerminalTask(onSite));
+    if (root["on_site"].exists()) {
+        KINDLING_ASSIGN(exercise.onSite, readTerminalTask(root["on_site"], {"note"}, source));
+    }
+    if (root["predict"].exists()) {
+        KINDLING_ASSIGN(exercise.prediction, readChoices(root["predict"]));
     }
     return exercise;
 }
@@ -202,6 +269,17 @@ Result<Exercise> readQuiz(const Block &div, const Source &source)
 
 } // namespace
 
+Answer RunExercise::solutionRun() const
+{
+    const auto own = std::ranges::find_if(requiredRuns, [](const RequiredRun &run) { return !run.goal; });
+    return own == requiredRuns.end() ? Answer() : own->answer;
+}
+
+std::optional<qint64> RunExercise::gpusFor(bool isStarter) const
+{
+    return gpuCounts.isEmpty() ? std::nullopt : std::optional(isStarter ? gpuCounts.first() : gpuCounts.last());
+}
+
 bool isExercise(const Block &block)
 {
     return block.type == Block::Type::Div
@@ -218,10 +296,10 @@ Result<Exercise> readExercise(const Block &div, const Source &source)
             source.mistake(div.line, Tr::tr("this \"%1\" block needs a block of YAML.").arg(div.kind)));
     KINDLING_ASSIGN(const YamlNode root, YamlNode::parse(code->text, source.path, code->line + 1));
     if (div.kind == "experiment")
-        return readExperiment(root);
+        return readExperiment(root, source);
     if (div.kind == "script")
         return readScript(root, source);
-    return div.kind == "log" ? readLog(root, source) : readTerminal(root);
+    return div.kind == "log" ? readLog(root, source) : readTerminal(root, source);
 }
 
 } // namespace kindling::course

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lessons/course/answer.h"
 #include "lessons/course/fenced_divs.h"
-#include "lessons/course/goal.h"
 #include "protocol/setting.h"
 #include "remote/slurm/resources.h"
 
@@ -9,12 +9,15 @@
 
 namespace kindling::course {
 
-/// A number that the student guesses before they run.
+/// What the student guesses before they run: a number, or one of some choices.
 struct GuessPrompt
 {
     QString question;
     Reading reading;
     QString unit;
+    QStringList choices; ///< a guess is then an index into these
+    qsizetype rightChoice = 0;
+    std::optional<qsizetype> requiredRun; ///< the index of the one that gives the number; otherwise every run does
 };
 
 /// The fields shared by the exercises that start a run.
@@ -24,13 +27,21 @@ struct RunExercise
     bool dry = false;
     QString tab; ///< the one of resultTabs() that is shown first
     Goal goal;
+    OtherAnswers answers;
+    QList<RequiredRun> requiredRuns; ///< empty if one run is enough
     std::optional<GuessPrompt> prediction;
     bool compares = false;
     slurm::Resources resources;
+    QList<qint64> gpuCounts; ///< on offer, if the student chooses
     bool preflight = true;
     QString needs; ///< "gpu" or "network", if it cannot be done without a real one
 
     bool hasSolution = false;
+
+    /// How the run that meets the goal is made.
+    Answer solutionRun() const;
+    /// The number of GPUs for the starter or for the solution, if the student chooses it.
+    std::optional<qint64> gpusFor(bool isStarter) const;
 };
 
 /// An experiment with some settings that the student can change.
@@ -54,7 +65,9 @@ struct ScriptExercise : RunExercise
     QString file;
     QString solution;
     QStringList companions;
-    QString runs; ///< the name of the file to run
+    QStringList checkFiles;     ///< the check, and the modules that it imports
+    bool hidesFindings = false; ///< until the first run
+    QString runs;               ///< the name of the file to run
     QString arguments;
     std::optional<QString> fullSize;
 };
@@ -80,7 +93,15 @@ struct LogExercise
     QString cause;
 };
 
-/// Commands to type on a cluster's login node.
+/// The part of a terminal task that is on the student's own computer.
+struct LaptopTask
+{
+    QStringList files;
+    QString prepare;
+    QString inspect;
+};
+
+/// Commands to type on a cluster's login node, or on the laptop.
 struct TerminalTask
 {
     QString prepare;
@@ -88,21 +109,23 @@ struct TerminalTask
     Goal goal;
     QStringList solution;
     QString note; ///< for a task that differs from what the step's text says
+    OtherAnswers answers;
+    std::optional<LaptopTask> laptop;
 };
 
 /// Runs on the practice cluster. Without one, it runs on the student's own cluster, and `onSite` replaces it if set.
 struct TerminalExercise : TerminalTask
 {
     std::optional<TerminalTask> onSite;
+    std::optional<GuessPrompt> prediction;
 };
 
 /// std::monostate for a step without an exercise.
 using Exercise = std::variant<std::monostate, Quiz, ExperimentExercise, ScriptExercise, LogExercise, TerminalExercise>;
 
-/// In the order of the window's tabs.
 inline QStringList resultTabs()
 {
-    return {"memory", "layers", "speed", "timeline", "loss", "code", "log"};
+    return {"memory", "layers", "speed", "timeline", "loss", "code", "log", "metrics", "files", "scaling"};
 }
 
 bool isExercise(const Block &block);

@@ -19,7 +19,7 @@ QString classIn(const QString &attributes)
 class Parser
 {
 public:
-    explicit Parser(Source source) : m_source(std::move(source)) {}
+    Parser(Source source, Customization site) : m_source(std::move(source)), m_site(std::move(site)) {}
 
     void read(const QString &line, int number)
     {
@@ -81,6 +81,7 @@ private:
     {
         static const QRegularExpression hiddenChunk(R"(\b(?:include|echo)\s*=\s*F)"); // R Markdown's
         m_codeFence = fence.captured(2);
+        m_codeOptions = fence.captured(3);
         m_codeIsHidden = fence.captured(3).contains(hiddenChunk);
         m_codeIsInList = !m_codeIsHidden && (fence.capturedLength(1) >= 2 || fence.captured(1) == "\t");
         if (m_codeIsInList)
@@ -95,10 +96,36 @@ private:
         const bool closes = bare.startsWith(m_codeFence) && bare.count(m_codeFence.front()) == bare.size();
         if (m_codeIsInList || !closes)
             siblings().last().text += line + '\n';
-        if (closes)
-            m_codeFence.clear();
-        if (closes && m_codeIsHidden)
-            siblings().removeLast();
+        if (!closes)
+            return;
+        m_codeFence.clear();
+        if (m_codeIsInList)
+            return;
+        const Block code = siblings().takeLast();
+        const Result<std::optional<QString>> snippet =
+            code.kind == "r" ? m_site.snippetFor(m_codeOptions, code.text) : std::nullopt;
+        if (!snippet)
+            addMistake(code.line, snippet.error().text());
+        else if (const std::optional<QString> &text = *snippet)
+            readSnippet(*text, code.line);
+        else if (!m_codeIsHidden)
+            siblings() << code;
+    }
+
+    /// All its lines count as the line of the chunk that includes it.
+    void readSnippet(const QString &text, int number)
+    {
+        m_snippetBytes += text.size();
+        if (m_snippetDepth == limits::nesting || m_snippetBytes > limits::courseBytes) {
+            addMistake(number, Tr::tr("the snippets are too large, or include each other without end."));
+            return;
+        }
+        ++m_snippetDepth;
+        for (const QStringView line : text.tokenize(u'\n')) {
+            if (m_blocks + m_mistakes.size() <= limits::blocksOfEpisode)
+                read(line.toString(), number);
+        }
+        --m_snippetDepth;
     }
 
     void addMarkdown(const QString &line, int number)
@@ -147,20 +174,24 @@ private:
     void addMistake(int line, const QString &problem) { m_mistakes << m_source.mistake(line, problem); }
 
     Source m_source;
+    Customization m_site;
+    int m_snippetDepth = 0;
+    qint64 m_snippetBytes = 0;
     QList<Error> m_mistakes;
     QList<Block> m_open{Block{.type = Block::Type::Div}}; ///< the document, then each div not yet closed
     qsizetype m_blocks = 0;
     QString m_codeFence;
+    QString m_codeOptions;
     bool m_codeIsInList = false; ///< such code stays in its Markdown block, to keep the list intact
     bool m_codeIsHidden = false;
 };
 
 } // namespace
 
-Document parseBlocks(const QString &text, const Source &source, int firstLine)
+Document parseBlocks(const QString &text, const Source &source, int firstLine, const Customization &site)
 {
     static const QRegularExpression comment(R"(\A\s*<!--(?!.*-->))");
-    Parser parser(source);
+    Parser parser(source, site);
     bool inComment = false;
     static const QRegularExpression noBreakAfterMark(R"(\A(#+|:{3,})\x{A0})"); // some keyboards type it by accident
     for (const QStringView view : text.tokenize(u'\n')) {
@@ -172,6 +203,13 @@ Document parseBlocks(const QString &text, const Source &source, int firstLine)
         inComment = inComment && !line.contains("-->");
     }
     return parser.finish();
+}
+
+void fillIn(Block &block, const Customization &site)
+{
+    block.text = site.fillIn(block.text);
+    for (Block &child : block.children)
+        fillIn(child, site);
 }
 
 } // namespace kindling::course

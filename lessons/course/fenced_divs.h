@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lessons/course/source.h"
+#include "lessons/course/customization.h"
 
 #include <QList>
 
@@ -27,7 +27,10 @@ struct Document
 };
 
 /// A heading always begins a Markdown block. Fences may be of any length, and fences inside code are plain text. As in
-/// Pandoc, an unclosed block ends where the text ends.
-Document parseBlocks(const QString &text, const Source &source, int firstLine = 1);
+/// Pandoc, an unclosed block ends where the text ends. An R chunk that includes a snippet is replaced by that.
+Document parseBlocks(const QString &text, const Source &source, int firstLine = 1, const Customization &site = {});
+
+/// Fills in the site's details, in the block and in those inside it.
+void fillIn(Block &block, const Customization &site);
 
 } // namespace kindling::course

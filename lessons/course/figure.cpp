@@ -10,7 +10,7 @@ Result<Figure> readFigure(const Span &span, int line, const Source &source)
 {
     const auto refuse = [&](const QString &problem) { return std::unexpected(source.mistake(line, problem)); };
     const QMap<QString, QString> &given = span.attributes;
-    const QStringList keys{"of", "prints", "step", "run", "set", "arguments", "on", "dry", "unit", "within"};
+    const QStringList keys{"of", "prints", "step", "run", "set", "arguments", "on", "gpus", "dry", "unit", "within"};
     for (const QString &key : given.keys()) {
         if (!keys.contains(key))
             return refuse(Tr::tr("a figure has no attribute \"%1\". %2").arg(key, suggestChoices(key, keys)));
@@ -23,23 +23,28 @@ Result<Figure> readFigure(const Span &span, int line, const Source &source)
 
     const Reading reading{given["of"], QRegularExpression(given["prints"], QRegularExpression::MultilineOption),
                           quoted->unit};
-    if (given.contains("of") && !Evidence::fields().contains(reading.field))
+    if (given.contains("of") && !Evidence::isField(reading.field))
         return refuse(Tr::tr("a run has no field \"%1\". %2")
                           .arg(reading.field, suggestChoices(reading.field, Evidence::fields())));
     if (!given.contains("of") && reading.printed.captureCount() < 1)
         return refuse(Tr::tr("prints needs a regular expression with the number in (parentheses)."));
     if (!QStringList{"", "starter", "solution"}.contains(given["run"]))
         return refuse(Tr::tr("run is starter or solution."));
+    const qint64 gpus = given["gpus"].toLongLong();
+    if (given.contains("gpus") && gpus < 1)
+        return refuse(Tr::tr("gpus is a whole number, from 1."));
+    const Answer run{.fromStarter = given["run"] != "solution",
+                     .settings = given["set"].simplified().split(' ', Qt::SkipEmptyParts),
+                     .arguments = given.contains("arguments") ? std::optional(given["arguments"]) : std::nullopt,
+                     .target = given["on"],
+                     .dry = given.contains("dry") ? std::optional(given["dry"] == "true") : std::nullopt,
+                     .gpus = gpus > 0 ? std::optional(gpus) : std::nullopt};
     return Figure{.line = line,
                   .quoted = *quoted,
                   .tolerance = within->value(),
                   .reading = reading,
                   .step = given["step"],
-                  .ofSolution = given["run"] == "solution",
-                  .settings = given["set"].simplified().split(' ', Qt::SkipEmptyParts),
-                  .arguments = given.contains("arguments") ? std::optional(given["arguments"]) : std::nullopt,
-                  .target = given["on"],
-                  .dry = given.contains("dry") ? std::optional(given["dry"] == "true") : std::nullopt};
+                  .run = run};
 }
 
 } // namespace

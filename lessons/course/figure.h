@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lessons/course/goal.h"
+#include "lessons/course/answer.h"
 #include "lessons/course/quantity.h"
 #include "lessons/course/source.h"
 
@@ -15,11 +15,7 @@ struct Figure
     Reading reading;
 
     QString step; ///< the step whose exercise is run; empty for the figure's own step
-    bool ofSolution = false;
-    QStringList settings; ///< SETTING=VALUE
-    std::optional<QString> arguments;
-    QString target;
-    std::optional<bool> dry;
+    Answer run;
 
     bool holdsFor(double value) const;
 };

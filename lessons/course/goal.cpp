@@ -2,8 +2,6 @@
 
 #include "base/units.h"
 #include "lessons/course/quantity.h"
-#include "protocol/experiment.h"
-#include "protocol/summary.h"
 
 namespace kindling::course {
 namespace {
@@ -13,59 +11,28 @@ QString labelOf(const QString &field)
     const QHash<QString, QString> labels{{"on", Tr::tr("target")},
                                          {"device.kind", Tr::tr("device")},
                                          {"jobs", Tr::tr("number of jobs")},
+                                         {"processes", Tr::tr("number of processes")},
+                                         {"task_count", Tr::tr("number of tasks")},
+                                         {"gpu_utilization", Tr::tr("GPU utilisation")},
                                          {"steps", Tr::tr("number of optimizer steps")},
                                          {"parameters", Tr::tr("number of parameters")},
                                          {"peak_allocated_bytes", Tr::tr("peak memory")}};
-    return labels.value(field,
-                        QString(field).remove("experiment.").remove("_bytes").replace('_', ' ').replace('.', ' '));
+    if (field.startsWith("at_peak."))
+        return Tr::tr("memory for %1").arg(field.section('.', 1));
+    return labels.value(
+        field,
+        QString(field).remove("experiment.").remove("facts.").remove("_bytes").replace('_', ' ').replace('.', ' '));
 }
 
 QString formatFor(const QString &field, double value)
 {
     if (field.endsWith("_bytes") || field.startsWith("at_peak"))
         return formatBytes(qRound64(value));
-    return field == "test_accuracy" ? formatShare(value, 1) : Quantity::format(value, {});
-}
-
-std::optional<double> numberIn(const Json &value)
-{
-    return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
+    const bool isShare = field.endsWith("accuracy") || field.endsWith("utilization") || field.startsWith("ratio.");
+    return isShare ? formatShare(value, 1) : Quantity::format(value, {});
 }
 
 } // namespace
-
-QStringList Evidence::fields()
-{
-    Json example = Summary{.device = DeviceInfo{}, .atPeak = BytesByKind{}};
-    example["experiment"] = Experiment{};
-    const Json flat = example.flatten();
-    QStringList names{"on", "dry", "jobs", "experiment.effective_batch_size"};
-    for (const auto &entry : flat.items())
-        names << qt(entry.key()).sliced(1).replace('/', '.');
-    return names;
-}
-
-Json Evidence::field(const QString &name) const
-{
-    if (name == "jobs")
-        return field("job_ids").size();
-    if (const Json batch = name == "experiment.effective_batch_size" ? field("experiment.batch_size") : Json();
-        batch.is_number())
-        return batch.get<qint64>() * field("experiment.accumulation_steps").get<qint64>();
-    const Json::json_pointer pointer('/' + QString(name).replace('.', '/').toStdString());
-    const Json value = run.contains(pointer) ? run[pointer] : Json();
-    return name == "on" && plainText(value).startsWith("cluster:") ? Json("cluster") : value;
-}
-
-std::optional<double> Reading::takeFrom(const Evidence &evidence) const
-{
-    if (!field.isEmpty())
-        return numberIn(evidence.field(field));
-    QString last;
-    for (const QRegularExpressionMatch &match : printed.globalMatch(evidence.log))
-        last = match.captured(1);
-    return Quantity::parse(last).transform([this](const Quantity &read) { return read.valueOr(unit); });
-}
 
 Result<QRegularExpression> readPattern(const YamlNode &node)
 {
@@ -98,13 +65,19 @@ QString Goal::Bounds::describeIfViolated(std::optional<double> seen, const QStri
     return {};
 }
 
-Result<Goal> Goal::read(const YamlNode &node)
+Result<Goal> Goal::read(const YamlNode &node, Success success)
 {
-    KINDLING_TRY(node.allowOnly(Evidence::fields() << "log"));
     KINDLING_ASSIGN(const QList<YamlNode> entries, node.entries());
+    QStringList keys = Evidence::fields() << "log";
+    for (const YamlNode &entry : entries) {
+        if (Evidence::isField(entry.name().toLower()))
+            keys << entry.name().toLower();
+    }
+    keys.removeDuplicates();
+    KINDLING_TRY(node.allowOnly(keys));
     KINDLING_ASSIGN(const QList<YamlNode> logChecks, node["log"].items());
     Goal goal;
-    if (!node["status"].exists() && !node["cause"].exists())
+    if (success == Success::Required && !node["status"].exists() && !node["cause"].exists())
         goal.m_conditions << Condition{.field = "status", .allowed = {"succeeded"}};
     for (const YamlNode &entry : entries) {
         if (entry.name().toLower() == "log")
@@ -121,11 +94,11 @@ Result<Goal::Condition> Goal::readCondition(const YamlNode &node)
 {
     Condition condition{.field = node.name().toLower()};
     if (node.isMapping()) {
-        KINDLING_TRY(node.allowOnly({"at_least", "at_most"}));
+        KINDLING_TRY(node.allowOnly({"at_least", "at_most", "is", "means"}));
         KINDLING_TRY(condition.bounds.read(node));
-        return condition;
+        KINDLING_ASSIGN(condition.meaning, node["means"].textOr({}));
     }
-    KINDLING_ASSIGN(condition.allowed, node.texts());
+    KINDLING_ASSIGN(condition.allowed, (node.isMapping() ? node["is"] : node).texts());
     condition.allowed.replaceInStrings(QRegularExpression("^cluster:.*"), "cluster"); // a student may have any
     return condition;
 }
@@ -151,8 +124,42 @@ GoalResult Goal::judge(const Evidence &evidence) const
         failures << describeFailure(condition, evidence);
     for (const LogCheck &check : m_logChecks)
         failures << describeFailure(check, evidence);
+    QList<bool> met;
+    std::ranges::transform(failures, std::back_inserter(met), &QString::isEmpty);
     failures.removeAll(QString());
-    return {failures.isEmpty(), failures.value(0)};
+    return {failures.isEmpty(), failures.value(0), met};
+}
+
+QString Goal::Bounds::describe(const QString &field) const
+{
+    if (atLeast && atMost)
+        return Tr::tr("from %1 to %2").arg(formatFor(field, *atLeast), formatFor(field, *atMost));
+    return describeIfViolated(std::nullopt, field);
+}
+
+QStringList Goal::requirements() const
+{
+    QStringList all;
+    for (const auto &[field, allowed, bounds, meaning] : m_conditions) {
+        const QString wanted = allowed.isEmpty() ? bounds.describe(field) : allowed.join(Tr::tr(" or "));
+        if (!meaning.isEmpty())
+            all << meaning;
+        else if (field == "status" && wanted == "succeeded")
+            all << Tr::tr("The run ends without an error.");
+        else if (field == "on" && wanted == "cluster")
+            all << Tr::tr("It runs on a cluster.");
+        else if (field == "device.kind" && !allowed.contains("cpu"))
+            all << Tr::tr("It runs on a GPU.");
+        else
+            all << Tr::tr("The %1 is %2.").arg(labelOf(field), wanted);
+    }
+    for (const LogCheck &check : m_logChecks) {
+        const QString bounds = check.bounds.describe({});
+        all << (check.absent       ? Tr::tr("The output does not show %1.").arg(check.about)
+                : bounds.isEmpty() ? Tr::tr("The output shows %1.").arg(check.about)
+                                   : Tr::tr("The output shows %1: %2.").arg(check.about, bounds));
+    }
+    return all;
 }
 
 bool Goal::needsCluster() const
@@ -162,26 +169,49 @@ bool Goal::needsCluster() const
     });
 }
 
+Goal Goal::withoutRatios() const
+{
+    Goal rest = *this;
+    rest.m_conditions.removeIf([](const Condition &condition) { return condition.field.startsWith("ratio."); });
+    return rest;
+}
+
 QString Goal::describeFailure(const Condition &condition, const Evidence &evidence)
 {
     const QString &field = condition.field;
     const Json seen = evidence.field(field);
+    const auto isListed = [&](const Json &value) {
+        return std::ranges::any_of(condition.allowed, [&](const QString &allowed) {
+            return allowed.compare(plainText(value), Qt::CaseInsensitive) == 0
+                   || (value.is_number()
+                       && Quantity::parse(allowed).transform(&Quantity::value) == value.get<double>());
+        });
+    };
     const bool isAllowed =
-        condition.allowed.isEmpty() || condition.allowed.contains(plainText(seen), Qt::CaseInsensitive);
-    const QString wanted =
-        isAllowed ? condition.bounds.describeIfViolated(numberIn(seen), field) : condition.allowed.join(Tr::tr(" or "));
+        condition.allowed.isEmpty() || isListed(seen) || (seen.is_array() && std::ranges::any_of(seen, isListed));
+    const QString wanted = isAllowed ? condition.bounds.describeIfViolated(evidence.number(field), field)
+                                     : condition.allowed.join(Tr::tr(" or "));
     if (wanted.isEmpty())
         return {};
     if ((field == "on" && wanted == "cluster") || (field == "jobs" && evidence.field("on") != "cluster"))
         return Tr::tr("That ran on this computer. Now run it on the cluster.");
     if (field == "status" && wanted == "succeeded" && seen == "failed")
-        return Tr::tr("Your script crashed. The Why tab has the cause.");
+        return evidence.field("on") == "cluster" && evidence.field("jobs") == 0
+                   ? Tr::tr("The job did not start. The Why tab has the cause.")
+                   : Tr::tr("Your script crashed. The Why tab has the cause.");
     if (field == "cause" && seen.is_null())
         return wanted.startsWith("cuda-oom") ? Tr::tr("It did not run out of memory.")
                                              : Tr::tr("The goal is a failure, with the cause %1.").arg(wanted);
+    if (field.startsWith("ratio.") && evidence.baseline.is_null())
+        return Tr::tr("There is no first run on this target to compare it with.");
+    const QString shown = seen.is_number() ? formatFor(field, seen.get<double>()) : plainText(seen);
+    if (!condition.meaning.isEmpty())
+        return Tr::tr("This is still to do: %1").arg(condition.meaning)
+               + (seen.is_number() ? ' ' + Tr::tr("This run gave %1.").arg(shown) : QString());
+    if (field == "output")
+        return Tr::tr("The run did not write %1.").arg(wanted);
     if (seen.is_null())
         return Tr::tr("This run has no %1, and the goal is %2.").arg(labelOf(field), wanted);
-    const QString shown = seen.is_number() ? formatFor(field, seen.get<double>()) : plainText(seen);
     return Tr::tr("The %1 was %2, and the goal is %3.").arg(labelOf(field), shown, wanted);
 }
 
@@ -190,6 +220,9 @@ QString Goal::describeFailure(const LogCheck &check, const Evidence &evidence)
     qint64 count = 0;
     for (auto matches = check.matches.globalMatch(evidence.log); matches.hasNext(); matches.next())
         ++count;
+    if (evidence.isInspected && (count == 0) != check.absent)
+        return (check.absent ? Tr::tr("The cluster still shows %1.") : Tr::tr("The cluster does not show %1."))
+            .arg(check.about);
     if (check.absent)
         return count == 0 ? QString() : Tr::tr("The output still shows %1.").arg(check.about);
     if (count == 0)

@@ -1,37 +1,19 @@
 #pragma once
 
-#include "base/qt_json.h"
 #include "base/yaml_node.h"
-
-#include <QRegularExpression>
+#include "lessons/course/evidence.h"
 
 namespace kindling::course {
 
 struct GoalResult
 {
     bool passed = false;
-    QString message; ///< if it failed: what was seen, and what was wanted
-};
+    QString message;             ///< if it failed: what was seen, and what was wanted
+    QList<bool> met;             ///< for each of Goal::requirements()
+    bool isKnownMistake = false; ///< the message is the author's, about this very mistake
+    bool counts = false;         ///< it was one of several runs that are asked for, and others remain
 
-/// What a run did.
-struct Evidence
-{
-    Json run; ///< run.json; null for commands in a terminal
-    QString log;
-
-    /// Such as "test_accuracy", "device.kind" and "experiment.batch_size".
-    static QStringList fields();
-    Json field(const QString &name) const;
-};
-
-/// Where to read one number from a run: a field, or the run's output.
-struct Reading
-{
-    QString field;
-    QRegularExpression printed; ///< the first group of its last match
-    QString unit;               ///< assumed if the printed number has no unit
-
-    std::optional<double> takeFrom(const Evidence &evidence) const;
+    bool isAccepted() const { return passed || counts; }
 };
 
 /// Reads a regular expression that an author wrote. ^ and $ match at each line.
@@ -41,13 +23,21 @@ Result<QRegularExpression> readPattern(const YamlNode &node);
 class Goal
 {
 public:
-    /// docs/courses.md describes the format. With no conditions, the run must only succeed.
-    static Result<Goal> read(const YamlNode &node);
+    enum class Success : std::uint8_t { Required, Optional };
+
+    /// docs/exercises.md describes the format. A condition on the status or the cause replaces `success`.
+    static Result<Goal> read(const YamlNode &node, Success success = Success::Required);
 
     GoalResult judge(const Evidence &evidence) const;
 
+    /// Each condition in words.
+    QStringList requirements() const;
+
     /// True if no run on the laptop can meet the goal.
     bool needsCluster() const;
+
+    /// For a run that has no other to be compared with.
+    Goal withoutRatios() const;
 
 private:
     struct Bounds
@@ -56,6 +46,9 @@ private:
         std::optional<double> atMost;
 
         Result<> read(const YamlNode &node);
+
+        /// Such as "at least 3". Empty if there are none.
+        QString describe(const QString &field) const;
 
         /// Describes the bounds, such as "at least 3". Empty if `seen` is within them.
         QString describeIfViolated(std::optional<double> seen, const QString &field) const;
@@ -66,6 +59,7 @@ private:
         QString field;
         QStringList allowed;
         Bounds bounds;
+        QString meaning; ///< in the author's words
     };
 
     struct LogCheck

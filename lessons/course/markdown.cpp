@@ -12,6 +12,7 @@
 #include <cmark-gfm.h>
 
 #include <memory>
+#include <mutex>
 
 // Its header, in cmark-gfm 0.29.0.gfm.8, includes a config.h that is not installed.
 extern "C" void cmark_gfm_core_extensions_ensure_registered();
@@ -206,7 +207,8 @@ private:
 
 Rendering render(const QString &markdown, const Source &source, const QString &references)
 {
-    cmark_gfm_core_extensions_ensure_registered();
+    static std::once_flag registered; // cmark's own guard is not thread-safe
+    std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
     const Owned<cmark_parser> parser(cmark_parser_new(CMARK_OPT_DEFAULT), cmark_parser_free);
     for (const char *name : {"table", "strikethrough", "autolink"})
         cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));

@@ -17,6 +17,7 @@ struct StepProgress
     QString localRun;
     QString clusterRun;
     QString earlierRun; ///< the previous local run, in a step that compares two
+    QStringList runs;   ///< all of them, the oldest first, in a step that asks for several
     std::optional<double> guess;
     std::optional<QString> answer; ///< the answer's text, so that reordering the answers is safe
     qint64 misses = 0;             ///< lines picked, or commands typed, that did not meet the goal
@@ -30,6 +31,7 @@ struct StepProgress
         field("local_run", self.localRun);
         field("cluster_run", self.clusterRun);
         field("earlier_run", self.earlierRun);
+        field("runs", self.runs);
         field("guess", self.guess);
         field("answer", self.answer);
         field("misses", self.misses);

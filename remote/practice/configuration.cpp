@@ -103,6 +103,11 @@ Result<> installSoftware(const Layout &layout, const Tools &tools)
         KINDLING_TRY(link(installation::runtime("bin/python"), layout.file("software/bin/" + name)));
     KINDLING_TRY(link(installation::runtime("bin/uv"), layout.file("software/uv")));
     KINDLING_TRY(link(installation::pythonFile("module/uv"), layout.file("software/common/uv")));
+    KINDLING_TRY(link(installation::pythonFile("module/hostname"), layout.file("software/common/hostname")));
+    for (const QString &name : QStringList{"sacct", "seff"})
+        KINDLING_TRY(link(installation::pythonFile("module/accounting"), layout.file("software/common/" + name)));
+    for (const QString &name : QStringList{"less", "nano", "rsync", "ssh-keygen", "watch"})
+        KINDLING_TRY(link(installation::runtime("bin/" + name), layout.file("software/common/" + name)));
     KINDLING_TRY(link(installation::pythonFile("module/torchrun"), layout.file("software/bin/torchrun")));
     KINDLING_TRY(link(installation::pythonFile("site"), layout.file("software/site")));
     KINDLING_TRY(link(installation::pythonFile("bin"), layout.file("software/tools")));
@@ -137,7 +142,11 @@ Result<> renderFiles(const Layout &layout, const Json &values)
 {
     const QMap<QString, QString> destinations{{"slurm.conf", "etc/slurm.conf"},
                                               {"gres.conf", "etc/gres.conf"},
+                                              {"cgroup.conf", "etc/cgroup.conf"},
                                               {"task_prolog.sh", "etc/task_prolog.sh"},
+                                              {"task_epilog.sh", "etc/task_epilog.sh"},
+                                              {"job_ended.sh", "etc/job_ended.sh"},
+                                              {"bashrc.sh", "etc/bashrc"},
                                               {"sshd_config", "etc/sshd_config"},
                                               {"passwd", "etc/passwd"},
                                               {"group", "etc/group"},
@@ -148,13 +157,16 @@ Result<> renderFiles(const Layout &layout, const Json &values)
         KINDLING_ASSIGN(const QString text, renderTemplate(installation::resource("practice/" + name + ".j2"), values));
         KINDLING_TRY(writeFile(layout.file(destination), text.toUtf8()));
     }
-    QFile::setPermissions(layout.file("etc/task_prolog.sh"), ownerOnly | QFile::ExeOwner);
+    for (const QString &script : QStringList{"task_prolog.sh", "task_epilog.sh", "job_ended.sh"})
+        QFile::setPermissions(layout.file("etc/" + script), ownerOnly | QFile::ExeOwner);
     KINDLING_TRY(writeFile(layout.file("etc/plugstack.conf"), {}));
 
-    // The student may add to this one, so it is written once.
+    // The student may add to these, so they are written once.
     if (const QString profile = layout.file("home/.bash_profile"); QFileInfo(profile).size() == 0)
         KINDLING_TRY(
             writeFile(profile, "# The cluster's own settings: Slurm and the module command.\n. ~/../etc/profile.sh\n"));
+    if (const QString settings = layout.file("home/.bashrc"); QFileInfo(settings).size() == 0)
+        KINDLING_TRY(writeFile(settings, "# The cluster's own settings: the prompt.\n. ~/../etc/bashrc\n"));
     return {};
 }
 
@@ -196,6 +208,10 @@ std::vector<Plan::Daemon> daemons(const Layout &layout, const Tools &tools)
          .makesFile = layout.shortPath("spool/slurmctld.pid")},
         node("slurmd", "gpu01"),
         node("slurmd-2", "gpu02"),
+        {.name = "meter",
+         .command = {installation::runtime("bin/python"), "-S", "-B", "-m", "kindling_accounting.meter"},
+         .environment = {{"PYTHONPATH", installation::pythonFile("site")},
+                         {"KINDLING_ACCOUNTING", layout.file("accounting")}}},
         // nss_wrapper gives the user a home on the cluster, so that nothing there touches the real one.
         {.name = "sshd",
          .command = {installation::runtime("bin/sshd"), "-D", "-e", "-f", layout.shortPath("etc/sshd_config")},
@@ -230,10 +246,11 @@ Result<Plan> configure(const Layout &layout, const Tools &tools, const std::vect
               .daemons = daemons(layout, tools)};
 
     KINDLING_ASSIGN(const qint64 firstJob, firstJobId(layout));
-    for (const QString &folder :
-         QStringList{"log", "spool/controller", "spool/node"}) // an earlier start's jobs died with it
+    for (const QString &folder : QStringList{"log", "spool/controller", "spool/node",
+                                             "accounting/running"}) // an earlier start's jobs died with it
         QDir(layout.file(folder)).removeRecursively();
-    for (const QString &folder : QStringList{"log", "spool/controller", "spool/node/gpu01", "spool/node/gpu02"})
+    for (const QString &folder : QStringList{"log", "spool/controller", "spool/node/gpu01", "spool/node/gpu02",
+                                             "accounting/jobs", "accounting/running"})
         KINDLING_TRY(makeFolder(layout.file(folder)));
     for (const QString &stale : QDir(layout.file("spool")).entryList({"*.pid"}))
         QFile::remove(layout.file("spool/" + stale));

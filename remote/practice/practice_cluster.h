@@ -24,6 +24,7 @@ public:
     ~PracticeCluster();
 
     ssh::Endpoint endpoint() const;
+    const Layout &layout() const { return m_layout; }
 
     /// Keeps it running until shutDown().
     Result<> pin() const;

@@ -33,14 +33,9 @@ Result<QString> readTime(const YamlNode &value)
 Resources Resources::withDefaults(const Resources &defaults) const
 {
     const auto either = [](const auto &own, const auto &fallback) { return own ? own : fallback; };
-    return {either(card, defaults.card),
-            either(gpus, defaults.gpus),
-            either(cpus, defaults.cpus),
-            either(memory, defaults.memory),
-            either(time, defaults.time),
-            maxJobs,
-            nodes,
-            launcher};
+    return {either(card, defaults.card),     either(gpus, defaults.gpus),        either(cpus, defaults.cpus),
+            either(memory, defaults.memory), either(time, defaults.time),        either(maxJobs, defaults.maxJobs),
+            either(nodes, defaults.nodes),   either(launcher, defaults.launcher)};
 }
 
 Result<> Resources::readYaml(const YamlNode &node)

@@ -2,9 +2,9 @@ find_package(libssh REQUIRED)
 
 kindling_library(ssh
     SOURCES command_log.cpp configuration.cpp connection.cpp direct_login.cpp endpoint.cpp framing.cpp message.cpp
-            private_server.cpp kept/kept_login.cpp kept/record.cpp
-            libssh/agent.cpp libssh/authentication.cpp libssh/handshake.cpp libssh/identities.cpp
-            libssh/libssh_transport.cpp libssh/tunnel.cpp
+            private_server.cpp kept/kept_login.cpp kept/kept_pty.cpp kept/record.cpp
+            libssh/agent.cpp libssh/authentication.cpp libssh/channel_pty.cpp libssh/handshake.cpp
+            libssh/identities.cpp libssh/libssh_transport.cpp libssh/tunnel.cpp
             openssh/askpass.cpp openssh/command_lines.cpp openssh/openssh_transport.cpp openssh/output.cpp
             openssh/ssh_process.cpp
     USES kindling_base Qt6::Network)

@@ -31,6 +31,13 @@ Result<std::unique_ptr<Connection>> Connection::openKept(const QString &cluster,
     return std::unique_ptr<Connection>(new Connection(route, std::move(login)));
 }
 
+Result<std::unique_ptr<Connection>> Connection::openForTerminal(const Route &route, Prompter &user,
+                                                                const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(std::unique_ptr<Login> login, DirectLogin::openWithoutShell(route, user, stop));
+    return std::unique_ptr<Connection>(new Connection(route, std::move(login)));
+}
+
 Result<Reply> Connection::run(const QString &script, const RunOptions &options)
 {
     const std::unique_lock lock = lockUnlessStopped(m_mutex, options.stop);

@@ -26,7 +26,18 @@ public:
     static Result<std::unique_ptr<Connection>> openKept(const QString &cluster, const Route &route, Prompter &user,
                                                         const std::stop_token &stop);
 
+    /// For a terminal on a site that allows one session on a login. Running a command would take that session.
+    static Result<std::unique_ptr<Connection>> openForTerminal(const Route &route, Prompter &user,
+                                                               const std::stop_token &stop);
+
     Result<Reply> run(const QString &script, const RunOptions &options = {}) override;
+
+    /// Opens another session, which works while commands run. It must not outlive the connection. An error of the kind
+    /// Unavailable means that the site allows no more sessions on this login.
+    Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop)
+    {
+        return m_login->openTerminal(request, stop);
+    }
 
     /// True once a failure was detected. The caller must then open a new connection.
     bool isBroken() const { return m_login->isBroken(); }

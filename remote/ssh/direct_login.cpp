@@ -48,14 +48,27 @@ DirectLogin::DirectLogin(Endpoint destination, std::unique_ptr<Transport> transp
 
 Result<std::unique_ptr<DirectLogin>> DirectLogin::open(const Route &route, Prompter &user, const std::stop_token &stop)
 {
-    KINDLING_ASSIGN(std::unique_ptr<Transport> transport, openTransport(route, user, stop));
-    std::unique_ptr<DirectLogin> login(new DirectLogin(route.last(), std::move(transport)));
+    KINDLING_ASSIGN(std::unique_ptr<DirectLogin> login, openWithoutShell(route, user, stop));
+    const std::scoped_lock lock(login->m_mutex);
     if (const Result<> opened = login->openShell(stop); !opened) {
         qCInfo(logSsh).noquote() << "No shell:" << opened.error().message;
         return std::unexpected(opened.error());
     }
+    return login;
+}
+
+Result<std::unique_ptr<DirectLogin>> DirectLogin::openWithoutShell(const Route &route, Prompter &user,
+                                                                   const std::stop_token &stop)
+{
+    KINDLING_ASSIGN(std::unique_ptr<Transport> transport, openTransport(route, user, stop));
+    std::unique_ptr<DirectLogin> login(new DirectLogin(route.last(), std::move(transport)));
     login->m_watcher = std::jthread([self = login.get()](const std::stop_token &end) { self->watchConnection(end); });
     return login;
+}
+
+Result<std::unique_ptr<Pty>> DirectLogin::openTerminal(const TerminalRequest &request, const std::stop_token &stop)
+{
+    return m_broken ? connectionBroke(m_destination.host) : m_transport->openTerminal(request, stop);
 }
 
 Result<Reply> DirectLogin::run(const QString &script, const RunOptions &options)

@@ -16,8 +16,12 @@ class DirectLogin final : public Login
 {
 public:
     static Result<std::unique_ptr<DirectLogin>> open(const Route &route, Prompter &user, const std::stop_token &stop);
+    /// Leaves the first session free for a terminal.
+    static Result<std::unique_ptr<DirectLogin>> openWithoutShell(const Route &route, Prompter &user,
+                                                                 const std::stop_token &stop);
 
     Result<Reply> run(const QString &script, const RunOptions &options = {}) override;
+    Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) override;
     bool isBroken() const override { return m_broken; }
     QStringList fingerprints() const override { return m_transport->fingerprints(); }
 

@@ -32,6 +32,12 @@ inline std::unexpected<Error> stoppedAnswering(const QString &host)
     return fail(Error::Kind::Network, Tr::tr("%1 has stopped answering.").arg(host));
 }
 
+/// The only error of the kind Unavailable that opening a terminal gives.
+inline std::unexpected<Error> noRoomForTerminal(const QString &host)
+{
+    return fail(Error::Kind::Unavailable, Tr::tr("%1 allows no more sessions on this login.").arg(host));
+}
+
 inline std::unexpected<Error> shellEnded(const QString &host, const QString &recentOutput)
 {
     return fail(Error::Kind::Network,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "remote/ssh/remote_shell.h"
+#include "remote/ssh/terminal_request.h"
 
 namespace kindling::ssh {
 
@@ -8,6 +9,7 @@ namespace kindling::ssh {
 class Login : public RemoteShell
 {
 public:
+    virtual Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) = 0;
     virtual bool isBroken() const = 0;
     virtual QStringList fingerprints() const = 0;
 };

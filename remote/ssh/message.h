@@ -38,6 +38,10 @@ struct Message
         // From kindling-askpass
         Prompt,  ///< text, SSH_ASKPASS_PROMPT → whether the user answered, answer
         HostKey, ///< fingerprint → whether the profile lists it
+
+        // Added at the end, because a kindling-login of an earlier release may still be running
+        OpenTerminal, ///< from a command: command, size →
+        Exchange,     ///< from kindling-login, until the terminal ends: output → input, size
     };
 
     Kind kind = Kind::Answer;

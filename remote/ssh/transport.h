@@ -3,6 +3,7 @@
 #include "remote/ssh/endpoint.h"
 #include "remote/ssh/framing.h"
 #include "remote/ssh/login_shell.h"
+#include "remote/ssh/terminal_request.h"
 
 #include <stop_token>
 
@@ -25,6 +26,10 @@ public:
     virtual Result<> send(QByteArrayView bytes, const std::stop_token &stop) = 0;
     /// Waits a moment for the shell's output, and adds it to `frame`.
     virtual Result<> receive(Frame &frame) = 0;
+
+    /// Unlike the other calls, this one and the terminal's own may be made at any time. The terminal must not outlive
+    /// the transport.
+    virtual Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) = 0;
 
     /// Does not block. Call it every so often, since it also keeps an idle connection alive.
     virtual bool checkConnection() = 0;

@@ -52,7 +52,7 @@ causes:
     fix: >-
       Ask for one in the batch script: a GPU partition alone gives none. Run the work in a job, not on the login node,
       and leave CUDA_VISIBLE_DEVICES as Slurm sets it. A container needs --nv as well.
-    fix_here: Run it on a virtual GPU, as with --on virtual:l40s, and do not empty CUDA_VISIBLE_DEVICES.
+    fix_here: Choose a virtual GPU to run it on. On the command line, that is --on virtual:l40s. Do not set CUDA_VISIBLE_DEVICES to an empty value.
     fix_at_site: The line is `#SBATCH {gpu_request}`.
     lesson: is-there-a-gpu/no-gpu
     explains: [python-error]
@@ -206,12 +206,16 @@ causes:
     fix: >-
       Give each process its own GPU with `torch.cuda.set_device(LOCAL_RANK)`, start as many as there are GPUs, and
       take MASTER_PORT from the job's id. Every rank must make the same collective calls. NCCL_DEBUG=INFO says more.
-    lesson: first-job/more-gpus
+    lesson: several-gpus/errors
     explains: [time-limit, cancelled]
     raised_in: 'torch/distributed/(distributed_c10d|rendezvous|elastic/rendezvous/\w+|elastic/utils/store)\.py'
     patterns:
       - Duplicate GPU detected
-      - {phrase: "On real GPUs, this job would hang"}
+      - phrase: On real GPUs, this job would hang
+        title: The ranks would wait for each other for ever
+        fix: >-
+          Every rank must make the same collective calls, in the same order. Move the call out of any `if rank == 0`,
+          and give every rank the same number of batches.
       - ncclInvalidUsage
       - {phrase: address already in use, matches: '(?i)Error|EADDRINUSE'}
       - The server socket has failed to listen
@@ -280,7 +284,7 @@ causes:
       DistributedDataParallel waits for a gradient of every parameter. Remove or freeze the unused ones, or pass
       `find_unused_parameters=True`. In Lightning that is `strategy="ddp_find_unused_parameters_true"`, and in
       TrainingArguments `ddp_find_unused_parameters=True`.
-    lesson: first-job/more-gpus
+    lesson: several-gpus/errors
     explains: [distributed-setup, python-error, cancelled]
     patterns:
       - Expected to have finished reduction in the prior iteration

@@ -38,7 +38,7 @@ causes:
     title: Tensors are of different types
     fix: >-
       NumPy makes float64 and models hold float32, so call `.float()` on the inputs. Class labels must be `.long()`.
-      Under autocast, leave the model and the inputs in float32.
+      If one type is Half or BFloat16, move the line into the `autocast` block, and leave the model in float32.
     lesson: mixed-precision/autocast
     patterns:
       - {phrase: should be the same, matches: 'Input type \('}

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -136,6 +137,36 @@ def chart():
     compare("Redraw, 1,000,000 events / 1,000, every peak kept", lambda: redraw(1_000_000), lambda: redraw(1000), 2)
 
 
+def in_window(*arguments, home):
+    environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "KINDLING_HOME": str(home)}
+    return json.loads(output_of([BUILD / "tests/bench_window", *map(str, arguments)], env=environment))
+
+
+def idle():
+    original = Path(run("steps=20", "virtual:t4")["directory"])
+    for count in (20, 2000):
+        for number in range(count):
+            shutil.copytree(original, WORK / f"{count}-runs/runs/{original.name}-{number}")
+    compare(
+        "The Runs page's CPU while idle, 2,000 runs / 20",
+        *(lambda count=count: in_window("idle", count, home=WORK / f"{count}-runs")["seconds"] for count in (2000, 20)),
+        2,
+    )
+
+
+def terminal():
+    results = {50: [], 5: []}
+
+    def show(megabytes):
+        results[megabytes].append(in_window("terminal", megabytes, home=WORK / "home"))
+        return results[megabytes][-1]["seconds"]
+
+    compare("Showing 50 MB in the terminal / 5 MB", lambda: show(50), lambda: show(5), 12)
+    for megabytes, rounds in results.items():
+        memory, pause = (max(result[key] for result in rounds) for key in ("peak_kib", "longest_pause"))
+        print(f"  {megabytes} MB: in {memory * 1024 / 1e6:.0f} MB of RAM, and the window paused for {pause:.2f} s")
+
+
 def estimate():
     import several_gpus
     import throughput
@@ -216,7 +247,7 @@ def main(names):
     import workshops
 
     usual = [start, steps, virtual, precision, dry, chart, preflight, diagnose, clock.clock, several_gpus.ranks]
-    usual += [clusters.submit, clusters.collect, clusters.queries, workshops.room, workshops.board]
+    usual += [clusters.submit, clusters.collect, clusters.queries, workshops.room, workshops.board, idle, terminal]
     only_by_name = [
         coverage,
         estimate,

@@ -18,7 +18,7 @@ from sshd import make_key
 # Adds a banner on each stream, a folder for fake commands, a disk that can fill, and shorter Slurm timeouts.
 PROFILE = """
 echo "Welcome. 12345"; echo "You have used 97% of your quota" >&2
-export PATH=$HOME/bin:$PATH SLURM_CONF=$HOME/slurm.conf
+export PATH=$HOME/bin:$HOME/site-bin:$PATH SLURM_CONF=$HOME/slurm.conf
 if [[ -e ~/full && -z $SLURM_JOB_ID ]]; then trap '' XFSZ; ulimit -f 0; fi
 """
 
@@ -81,6 +81,8 @@ class University:
         (self.home / "slurm.conf").write_text((self.root / "etc/slurm.conf").read_text() + "MessageTimeout=3\n")
         with (self.home / ".bash_profile").open("a") as profile:
             profile.write(PROFILE)
+        # A site without accounting is the harder case. The practice cluster's own tests cover the other.
+        self.replace_command("sacct", "echo 'Slurm accounting storage is disabled' >&2; exit 1", folder="site-bin")
 
     def profile(self, port=None, **more):
         login = {"host": "127.0.0.1", "port": port or self.port, "user": self.plan["user"]}
@@ -115,9 +117,9 @@ class University:
         time.sleep(1.1)
         self.slurm("scontrol", "update", f"JobId={job}", "StartTime=now")
 
-    def replace_command(self, name, script):
+    def replace_command(self, name, script, folder="bin"):
         """In the script, $real is the command that it replaces."""
-        path = self.home / "bin" / name
+        path = self.home / folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(f"#!/bin/bash\nreal={self.plan['command_folder']}/{name}\n{script}\n")
         path.chmod(0o755)

@@ -43,7 +43,7 @@ private slots:
         const CommandResult resumed = testing::kindling({"resume", stopped.text("id")});
         QCOMPARE(resumed.text("status"), "succeeded");
         QCOMPARE(resumed.text("id"), stopped.text("id"));
-        QVERIFY(!resumed.errors.contains("step 7 "));
+        QVERIFY(!resumed.errors.contains("step 7 ") && !resumed.errors.contains("profiling"));
         QCOMPARE(lossesOf(resumed).size(), 12);
         QVERIFY(lossesOf(resumed) == lossesOf(unbroken)); // bit for bit: QCOMPARE would be fuzzy
         QCOMPARE(resumed.text("test_accuracy"), unbroken.text("test_accuracy"));

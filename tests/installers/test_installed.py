@@ -1,4 +1,4 @@
-"""What the package holds, without the minutes that building one takes. installers/prove.sh tries the real installer."""
+"""What the package holds, without the minutes that building one takes. installers/proofs try the real ones."""
 
 import json
 import os

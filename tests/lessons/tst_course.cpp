@@ -168,8 +168,8 @@ private slots:
                 .steps[0]
                 .figures.at(0);
         QCOMPARE(figure.line, 6);
-        QCOMPARE(figure.settings, QStringList({"a=1", "b=2"}));
-        QVERIFY(figure.ofSolution && figure.holdsFor(1.03e9) && !figure.holdsFor(1.1e9));
+        QCOMPARE(figure.run.settings, QStringList({"a=1", "b=2"}));
+        QVERIFY(!figure.run.fromStarter && figure.holdsFor(1.03e9) && !figure.holdsFor(1.1e9));
         QVERIFY(Figure{.quoted = Quantity::parse("2").value()}.holdsFor(2.4));
         const Figure printed = episodeOf("[55%]{prints='got (.*)'}").value().steps[0].figures.at(0);
         QVERIFY(printed.holdsFor(printed.reading.takeFrom({.log = "got 55.28"}).value()));

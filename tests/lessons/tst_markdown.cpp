@@ -2,6 +2,8 @@
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"
 
+#include <future>
+
 using namespace kindling;
 using namespace kindling::course;
 using namespace kindling::testing;
@@ -19,6 +21,16 @@ class TestMarkdown : public QObject
     }
 
 private slots:
+    /// This comes first, since only the first use of the parser sets it up.
+    void threadsCanBeginAtOnce()
+    {
+        std::vector<std::future<Rendering>> renderings(8);
+        std::ranges::generate(renderings,
+                              [] { return std::async(std::launch::async, [] { return render("|a|\n|-|"); }); });
+        for (std::future<Rendering> &rendering : renderings)
+            VERIFY_CONTAINS(rendering.get().html, "<table>");
+    }
+
     void initTestCase()
     {
         for (const QString &name : QStringList{"secret.png", "course/episodes/02-b.Rmd", "course/episodes/fig/a b.png",

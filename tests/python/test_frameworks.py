@@ -130,3 +130,21 @@ def test_hydra_gets_its_overrides(kindling):
     assert check(kindling, source, "--", "size=1000000")["peak_allocated_bytes"] == pytest.approx(4e6, rel=0.01)
     assert check(kindling, source, "--", "sise=2")["cause"] == "bad-arguments"
     assert not (kindling.folder / "outputs").exists()
+
+
+def test_tensorboards_scalars_are_read(kindling):
+    source = """\
+        import torch
+        from torch.utils.tensorboard import SummaryWriter
+        with SummaryWriter() as writer:
+            writer.add_image("picture", torch.rand(3, 900, 900))
+            for step in range(1, 5):
+                writer.add_scalar("Loss/train", 1 / step, step)
+                writer.add_scalar("as a tensor", step / 3, step, new_style=True, double_precision=True)
+                writer.add_scalars("accuracy", {"train": step / 4, "test": step / 8}, step)
+                writer.add_histogram("weights", torch.rand(10), step)
+                writer.add_text("remark", "text", step)
+    """
+    metrics = kindling("run", kindling.write("project/train.py", source), "--on", "cpu")["metrics"]
+    assert (metrics.pop("Loss/train"), metrics.pop("as a tensor")) == (0.25, 4 / 3)
+    assert {name.rpartition("_")[2]: value for name, value in metrics.items()} == {"train)": 1, "test)": 0.5}

@@ -65,6 +65,24 @@ def test_every_strategy_gives_the_loss_of_one_process(kindling, gpus, nodes):
     assert run["peak_allocated_bytes"] == max(rank["peak_allocated_bytes"] for rank in run["ranks"])
 
 
+def test_sharded_memory_is_counted_by_kind(kindling):
+    source = """
+        import os, torch
+        from torch.distributed.fsdp import fully_shard
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        torch.distributed.init_process_group("nccl")
+        model = fully_shard(torch.nn.Linear(1024, 1024, bias=False).cuda())
+        optimizer = torch.optim.Adam(model.parameters())
+        for step in range(3):
+            optimizer.zero_grad()
+            model(torch.ones(2, 1024).cuda()).sum().backward()
+            optimizer.step()
+    """
+    run = kindling.script(source, "--gpus", "2")
+    shard = 1024 * 1024 * 4 // 2
+    assert run["at_peak"]["optimizer"] == 2 * shard and run["at_peak"]["weights"] >= shard
+
+
 def test_one_process_can_use_two_gpus(kindling):
     found, _ = losses(kindling, "plain", "data_parallel", "split", options=("--gpus", "2", "--launcher", "none"))
     assert list(found.values()) == pytest.approx([found["plain"]] * 3, rel=1e-5)

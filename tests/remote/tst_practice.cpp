@@ -64,10 +64,17 @@ private slots:
     void listensOnLoopbackOnly()
     {
         const QStringList addresses = listeningAddresses(m_sandbox.processes());
-        QCOMPARE(addresses, QStringList(4, "0100007F")); // sshd, slurmctld and two of slurmd
+        QCOMPARE(addresses.size(), 4); // sshd, slurmctld and two of slurmd
+        QCOMPARE(addresses.filter(QRegularExpression("^[0-9A-F]{6}7F$")), addresses);
     }
 
     void authenticatesWithMunge() { VERIFY_CONTAINS(outputOf("scontrol show config | grep AuthType"), "auth/munge"); }
+
+    /// Left to itself, slurmd picks the plugin for cgroup v2 on most systems, and that cannot load without root.
+    void namesACgroupPluginThatNeedsNoRoot()
+    {
+        VERIFY_CONTAINS(outputOf("cat \"${SLURM_CONF%/*}/cgroup.conf\""), "CgroupPlugin=cgroup/v1");
+    }
 
     void hasAHomeOfItsOwn() { QCOMPARE(outputOf("cd; pwd -P"), installation::home("practice/home")); }
 

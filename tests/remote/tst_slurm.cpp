@@ -21,6 +21,13 @@ private slots:
         QVERIFY(!slurm::parseSubmitted("sbatch: error: 3 nodes is too many\n"));
     }
 
+    void everyResourceCanComeFromTheDefaults()
+    {
+        const slurm::Resources defaults{"a100", 2, 4, "8G", "10", 3, 2, slurm::Launcher::Torchrun};
+        QCOMPARE(slurm::Resources().withDefaults(defaults), defaults);
+        QCOMPARE(slurm::Resources{.nodes = 1}.withDefaults(defaults).nodes, 1);
+    }
+
     void readsTheQueue()
     {
         const auto jobs =

@@ -24,6 +24,8 @@ kindling_library(analysis
         preflight/gpu_choice.cpp
         preflight/preflight.cpp
         preflight/site_check.cpp
+        python_syntax.cpp
+        run_settings.cpp
         scaling.cpp
         step_time/lanes.cpp
         step_time/speedups.cpp

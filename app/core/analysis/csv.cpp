@@ -83,4 +83,27 @@ Result<QByteArray> stepsAsCsv(const QList<Run> &runs)
     return csvFile(rows);
 }
 
+QList<QStringList> parseCsv(QStringView text, char separator)
+{
+    QList<QStringList> rows;
+    QStringList row{QString()};
+    bool isQuoted = false;
+    for (qsizetype index = 0; index < text.size(); ++index) {
+        const QChar next = text[index];
+        if (next == '"' && isQuoted && text.sliced(index + 1).startsWith('"'))
+            row.last() += text[++index];
+        else if (next == '"' && (isQuoted || row.last().isEmpty()))
+            isQuoted = !isQuoted;
+        else if (next == separator && !isQuoted)
+            row.emplace_back();
+        else if (next == '\n' && !isQuoted)
+            rows << std::exchange(row, {QString()});
+        else
+            row.last() += next;
+    }
+    rows << row;
+    rows.removeAll(QStringList{QString()});
+    return rows;
+}
+
 } // namespace kindling

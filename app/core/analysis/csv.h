@@ -17,4 +17,7 @@ QString csvNumber(std::optional<double> number);
 /// Rows of such cells, as a file that spreadsheets open.
 QByteArray csvFile(const QList<QStringList> &rows);
 
+/// Reads rows as RFC 4180 has them, with line feeds for line ends.
+QList<QStringList> parseCsv(QStringView text, char separator);
+
 } // namespace kindling

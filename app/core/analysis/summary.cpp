@@ -36,7 +36,7 @@ QString running(const Run &record)
 {
     const Summary &run = record.summary;
     if (run.steps == 0)
-        return record.activity.value_or(Tr::tr("Starting."));
+        return record.activity.value_or(run.status == Status::Running ? Tr::tr("Running.") : Tr::tr("Starting."));
     if (run.totalSteps)
         return Tr::tr("Step %1 of %2 on %3.").arg(formatCount(run.steps), formatCount(*run.totalSteps), where(record));
     return Tr::tr("Step %1 on %2.").arg(formatCount(run.steps), where(record));

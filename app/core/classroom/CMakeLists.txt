@@ -1,10 +1,15 @@
 kindling_library(classroom
     SOURCES
+        answer_runner.cpp
+        by_hand.cpp
         course_check.cpp
+        judging.cpp
+        laptop_shell.cpp
         presenting.cpp
+        proofs.cpp
         site_facts.cpp
         step_work.cpp
-        terminal.cpp
+        terminal_step.cpp
         workshop/board.cpp
         workshop/board_export.cpp
         workshop/embedded_course.cpp

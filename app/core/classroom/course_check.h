@@ -39,8 +39,8 @@ struct CourseReport
     }
 };
 
-/// Runs every starter, solution and quoted figure of the selected steps. `only` has ids of episodes or steps, and is
-/// empty for all. The runs are stored in the user's data folder, and the jobs go to the practice cluster.
+/// Runs every starter, solution, other answer and quoted figure of the selected steps. `only` has ids of episodes or
+/// steps, and is empty for all. The runs are stored in the user's data folder, and the jobs go to the practice cluster.
 Result<CourseReport> checkCourse(const course::Course &course, const QStringList &only, const Announce &announce,
                                  const std::stop_token &stop);
 

@@ -60,7 +60,7 @@ QList<Slot> timetableOf(const Course &course)
     std::chrono::minutes time{};
     for (const Episode &episode : course.episodes) {
         timetable << Slot{time, time + std::chrono::minutes(episode.minutes)};
-        time = timetable.last().ends;
+        time = timetable.last().ends + std::chrono::minutes(episode.breakMinutes);
     }
     return timetable;
 }

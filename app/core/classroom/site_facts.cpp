@@ -12,16 +12,51 @@ QString loginCommand(const Site &site)
 {
     if (site.isPractice())
         return "kindling practice shell";
+    return shellQuoteEach(QStringList{"ssh"} + sshOptionsOf(site) + QStringList{sshDestinationOf(site)}).join(' ');
+}
+
+QString aliasOf(const Site &site)
+{
+    static const QRegularExpression unusable(R"([^\w.-]+)");
+    return site.isPractice() ? QString("practice") : QString(site.id).replace(unusable, "-");
+}
+
+/// An entry for ~/.ssh/config.
+QString sshConfigOf(const Site &site)
+{
     const SiteLogin &login = site.login;
-    QStringList words{"ssh"};
-    if (!login.jump.isEmpty())
-        words << "-J" << login.jump.join(',');
-    if (login.port)
-        words << "-p" << QString::number(*login.port);
-    return (words << (login.user.isEmpty() ? login.host : login.user + '@' + login.host)).join(' ');
+    const QList<std::pair<QString, QString>> settings{
+        {"HostName", site.isPractice() ? QString("127.0.0.1") : login.host},
+        {"Port", login.port ? QString::number(*login.port) : QString()},
+        {"User", login.user.isEmpty() ? QString("YOUR_USER_NAME") : login.user},
+        {"ProxyJump", login.jump.join(',')},
+        {"IdentityFile", login.identityFile.contains(' ') ? '"' + login.identityFile + '"' : login.identityFile}};
+    QString entry = "Host " + aliasOf(site);
+    for (const auto &[key, value] : settings) {
+        if (!value.isEmpty())
+            entry += "\n    " + key + ' ' + value;
+    }
+    return entry;
 }
 
 } // namespace
+
+QStringList sshOptionsOf(const Site &site)
+{
+    QStringList words;
+    if (!site.login.jump.isEmpty())
+        words << "-J" << site.login.jump.join(',');
+    if (site.login.port)
+        words << "-p" << QString::number(*site.login.port);
+    if (!site.login.identityFile.isEmpty())
+        words << "-i" << site.login.identityFile;
+    return words;
+}
+
+QString sshDestinationOf(const Site &site)
+{
+    return site.login.user.isEmpty() ? site.login.host : site.login.user + '@' + site.login.host;
+}
 
 QString withSiteFacts(QString text, const Site &site)
 {
@@ -33,8 +68,11 @@ QString withSiteFacts(QString text, const Site &site)
     const QMap<QString, QString> facts{
         {"name", site.name},
         {"login", loginCommand(site)},
+        {"alias", aliasOf(site)},
+        {"ssh_config", sshConfigOf(site)},
         {"partition", site.partition},
         {"gpu_request", gpuRequest},
+        {"two_gpu_request", site.gpuDirective({.card = site.isPractice() ? "a100" : site.defaults.card, .gpus = 2})},
         {"directives", "#SBATCH " + directives.join("\n#SBATCH ")},
         {"options", shellQuoteEach(splitWords(directives.join(' ') + ' ' + gpuRequest)).join(' ')},
         {"setup", site.setup.join('\n')},

@@ -12,4 +12,8 @@ QString withSiteFacts(QString text, const Site &site);
 /// this computer can host it. The practice cluster also replaces an unreadable profile, which the caller reports.
 Site siteFor(const course::Step &step, const ChosenCluster &chosen);
 
+/// The arguments with which `ssh` reaches the site.
+QStringList sshOptionsOf(const Site &site);
+QString sshDestinationOf(const Site &site);
+
 } // namespace kindling

@@ -3,12 +3,14 @@ kindling_library(execution
         backend.cpp
         cluster_logins.cpp
         credentials.cpp
+        disk_use.cpp
         job_files.cpp
         local/local_backend.cpp
         local/sweep_backend.cpp
         project.cpp
         project_data.cpp
         recorder.cpp
+        rerun.cpp
         run_service.cpp
         run_specs.cpp
         slurm/array_tasks.cpp
@@ -22,5 +24,6 @@ kindling_library(execution
         slurm/site_limits.cpp
         slurm/slurm_backend.cpp
         slurm/submit.cpp
+        shells.cpp
         sweep.cpp
     USES kindling_analysis kindling_jobs)

@@ -25,6 +25,8 @@ class ClusterLogins
 public:
     explicit ClusterLogins(ssh::Prompter &user) : m_user(user) {}
 
+    ssh::Prompter &user() const { return m_user; }
+
     /// Logs in again if the connection has broken. Callers that wait for the same login share its result, so the user
     /// is asked only once.
     Result<std::shared_ptr<ClusterLogin>> open(const Site &site, const Announce &announce, const std::stop_token &stop);

@@ -45,7 +45,7 @@ bool isToolFolder(const QFileInfo &entry)
 /// These folders hold many files that are unrelated to a script that is saved there.
 bool isGeneralFolder(const QDir &folder)
 {
-    return folder == QDir::home() || folder == QDir::temp()
+    return folder == QDir::home() || folder == QDir(installation::documents()) || folder == QDir::temp()
            || QStringList{"Desktop", "Documents", "Downloads"}.contains(folder.dirName());
 }
 

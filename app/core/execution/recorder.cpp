@@ -1,6 +1,7 @@
 #include "app/core/execution/recorder.h"
 
 #include "app/core/analysis/diagnosis/failed_run.h"
+#include "app/core/store/run_outputs.h"
 #include "base/log.h"
 
 #include <QFileInfo>
@@ -56,6 +57,7 @@ Result<Run> Recorder::finish(Outcome outcome)
             outcome.cause = diagnosis->cause;
         }
     }
+    KINDLING_TRY(recordResults());
     logStatus(outcome.status, qt(outcome.cause.value_or(Cause()).id())); // its message may quote the user's code
     KINDLING_ASSIGN(const std::optional<Outcome> reported, reportedOutcome());
     if (reported != outcome)
@@ -66,7 +68,24 @@ Result<Run> Recorder::finish(Outcome outcome)
     m_run.endAttempts(QFileInfo(m_folder.logFile()).size());
     KINDLING_TRY(save());
     m_folder.clearCancelRequest();
+    m_folder.announceChange();
     return m_run;
+}
+
+Result<> Recorder::recordResults()
+{
+    m_run.directory = m_folder.path();
+    const QList<Output> outputs = runOutputs::list(m_run);
+    m_run.outputs = outputs;
+    PrintedMetrics printed(m_folder.logFile());
+    Result<Metrics> metrics = printed.readNew().and_then([&] { return runOutputs::loggedMetrics(m_run, outputs); });
+    if (!metrics)
+        return note(Tr::tr("Its metrics could not be read: %1").arg(metrics.error().text()));
+    metrics->merge(printed.metrics());
+    std::map<std::string, double> &last = m_run.metrics.emplace();
+    for (const auto &[name, metric] : *metrics)
+        last[name.toStdString()] = metric.curve.last().y();
+    return {};
 }
 
 Summary Recorder::summary() const

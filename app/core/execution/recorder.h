@@ -35,6 +35,7 @@ public:
     Summary summary() const;
 
 private:
+    Result<> recordResults();
     Result<bool> readEvents();
     void logStatus(Status status, const QString &detail) const;
 

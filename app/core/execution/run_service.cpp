@@ -25,14 +25,6 @@ Result<> keepWhatWasRun(const RunFolder &folder, const RunSpec &spec)
     return writeFile(folder.copyOf(*spec.script()), source);
 }
 
-/// Readers take the claim for an instant, to test whether a driver holds it.
-std::optional<FileLock> claimSoon(const RunFolder &folder)
-{
-    std::optional<FileLock> claim;
-    waitUntil([&] { return (claim = folder.claim()).has_value(); }, std::chrono::seconds(1));
-    return claim;
-}
-
 } // namespace
 
 Result<ClaimedRun> RunService::prepare(const RunSpec &spec) const
@@ -64,7 +56,7 @@ Result<ClaimedRun> RunService::prepare(const RunSpec &spec) const
 Result<ClaimedRun> RunService::prepareResume(const RunFolder &folder, std::optional<qint64> stopAfter, bool sendsData)
 {
     KINDLING_TRY(folder.load()); // marks the run as failed if its driver was killed
-    auto claim = claimSoon(folder);
+    auto claim = folder.claimSoon();
     KINDLING_ASSIGN(Run run, folder.load());
     if (!claim || (run.spec.isOnCluster() && run.needsCollecting())) {
         return fail(Error::Kind::Usage, Tr::tr("Run %1 has not ended.").arg(run.id),
@@ -95,6 +87,7 @@ Result<ClaimedRun> RunService::prepareResume(const RunFolder &folder, std::optio
     folder.clearCancelRequest();
     qCInfo(logRun).noquote() << run.id << "queued again";
     KINDLING_TRY(folder.save(run));
+    folder.announceChange();
     return ClaimedRun{folder, *std::move(claim)};
 }
 
@@ -130,7 +123,7 @@ Result<Run> RunService::collect(const RunFolder &folder, const std::stop_token &
 
 Result<Run> RunService::fetchAllOutputs(const RunFolder &folder, const std::stop_token &stop)
 {
-    const auto claim = claimSoon(folder);
+    const auto claim = folder.claimSoon();
     KINDLING_ASSIGN(Run run, folder.load());
     if (!claim || !run.outputsLeft || !run.submission.ending)
         return run;

@@ -54,4 +54,10 @@ private:
     RunStore m_runs;
 };
 
+/// The service's logins, for work that may outlive its caller.
+inline std::shared_ptr<ClusterLogins> sharedLogins(const std::shared_ptr<RunService> &service)
+{
+    return {service, &service->clusters()};
+}
+
 } // namespace kindling

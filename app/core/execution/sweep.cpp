@@ -80,7 +80,7 @@ Result<Recorder> openTask(const Recorder &parent, const Run &run, const Task &ta
                                  : Run{.id = folder.id(), .directory = folder.path(), .created = run.created});
     KINDLING_ASSIGN(own.spec, specOf(task, run.spec));
     own.diagnosis.reset();
-    return Recorder(folder, own);
+    return Result<Recorder>(std::in_place, folder, std::move(own));
 }
 
 } // namespace kindling

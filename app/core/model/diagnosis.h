@@ -14,8 +14,9 @@ struct Diagnosis
     QStringList evidence;
     QList<qint64> evidenceLines;
     std::optional<QString> fix;
-    std::optional<QString> lesson; ///< the id of a step of the built-in course
-    std::optional<QString> file;   ///< with `line`, the location in the student's own code
+    std::optional<QString> package; ///< the likely name, for pip, of a module that is missing
+    std::optional<QString> lesson;  ///< the id of a step of the built-in course
+    std::optional<QString> file;    ///< with `line`, the location in the student's own code
     std::optional<int> line;
     std::optional<int> cell;       ///< in a notebook. Then `line` counts within it
     std::optional<int> scriptLine; ///< the same place in the script that was made from the notebook
@@ -31,6 +32,7 @@ struct Diagnosis
         field("evidence", self.evidence);
         field("evidence_lines", self.evidenceLines);
         field("fix", self.fix);
+        field("package", self.package);
         field("lesson", self.lesson);
         field("file", self.file);
         field("line", self.line);

@@ -34,6 +34,23 @@ struct OutputsLeft
     }
 };
 
+/// A file that a run wrote.
+struct Output
+{
+    QString path; ///< from the folder in which it ran
+    qint64 bytes = 0;
+    std::optional<QString> location; ///< if it was too large to copy to the run's outputs folder
+
+    bool operator==(const Output &) const = default;
+
+    static void fields(auto &self, auto &&field)
+    {
+        field("path", self.path);
+        field("bytes", self.bytes);
+        field("location", self.location);
+    }
+};
+
 /// One task of a sweep or of an array. Its log, its events and its own run.json are in the run's folder, under tasks/.
 struct Task
 {
@@ -76,6 +93,13 @@ struct Run
     std::optional<QString> activity;    ///< a sentence on what an active run is doing
     std::optional<Diagnosis> diagnosis; ///< of a run that failed
     std::optional<PreflightReport> preflightReport;
+
+    std::optional<QString> annotation;  ///< the user's own note
+    std::optional<double> localSeconds; ///< for how long it has run on this computer
+
+    // These two are known when the run has ended.
+    std::optional<QList<Output>> outputs;
+    std::optional<std::map<std::string, double>> metrics; ///< the last value of each
 
     Submission submission;
     bool wantsAllOutputs = false;

@@ -49,6 +49,10 @@ struct FlatRun
         field("job_ids", self.jobIds);
         Summary::fields(self.run.summary, field);
         field("tasks", self.tasks);
+        field("annotation", self.run.annotation);
+        field("local_seconds", self.run.localSeconds);
+        field("outputs", self.run.outputs);
+        field("metrics", self.run.metrics);
         field("activity", self.run.activity);
         field("diagnosis", self.run.diagnosis);
         field("preflight_report", self.run.preflightReport);

@@ -1,5 +1,6 @@
 kindling_library(setup
     SOURCES
+        backup.cpp
         bug_report.cpp
         cluster_status.cpp
         connection_test.cpp
@@ -10,7 +11,9 @@ kindling_library(setup
         environment_base.cpp
         environment_plan.cpp
         site_software.cpp
+        ssh_import.cpp
         test_job.cpp
         unpack.cpp
+        zip_file.cpp
     USES kindling_classroom Qt6::Network)
 target_link_libraries(kindling_setup PRIVATE LibArchive::LibArchive)

@@ -1,23 +1,55 @@
 #include "app/core/store/curve.h"
 
+#include <ranges>
+
 namespace kindling {
 
 void Curve::append(qint64 step, double value)
 {
     if (!std::isfinite(value))
         return;
-    add({static_cast<double>(step), value});
-    while (m_buckets.size() > maxBuckets) {
-        m_stepsPerBucket *= 2;
-        rebuild(points());
-    }
+    constexpr qsizetype chunkPoints = 4096;
+    if (m_all.isEmpty() || m_all.constLast().size() == chunkPoints)
+        m_all.emplace_back();
+    addAndThin(m_all.last().emplace_back(static_cast<double>(step), value));
 }
 
 void Curve::dropAfter(qint64 step)
 {
-    QList<QPointF> kept = points();
-    kept.removeIf([&](const QPointF &point) { return point.x() > static_cast<double>(step); });
-    rebuild(kept);
+    if (isEmpty() || m_last.x() <= static_cast<double>(step))
+        return;
+    const Curve whole = std::exchange(*this, {});
+    for (const QPointF &point : whole.m_all | std::views::join) {
+        if (point.x() <= static_cast<double>(step))
+            append(static_cast<qint64>(point.x()), point.y());
+    }
+}
+
+QList<QPointF> Curve::pointsBetween(double first, double last) const
+{
+    Curve part;
+    std::optional<QPointF> before;
+    for (const QPointF &point : m_all | std::views::join) {
+        if (point.x() < first) {
+            before = point;
+            continue;
+        }
+        if (before)
+            part.addAndThin(*std::exchange(before, std::nullopt));
+        part.addAndThin(point);
+        if (point.x() > last)
+            break;
+    }
+    return part.points();
+}
+
+void Curve::addAndThin(const QPointF &point)
+{
+    add(point);
+    while (m_buckets.size() > maxBuckets) {
+        m_stepsPerBucket *= 2;
+        rebuild(points());
+    }
 }
 
 QList<QPointF> Curve::points() const

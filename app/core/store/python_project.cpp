@@ -134,7 +134,7 @@ Result<PythonProgram> programFromModule(const QString &module, const QString &fo
                 Tr::tr("Name the folder that holds it with --cwd. A package needs a __main__.py."));
 }
 
-QString adviseOnMissingModule(const QString &module, const QString &script)
+ModuleAdvice adviseOnMissingModule(const QString &module, const QString &script)
 {
     QDir folder = QFileInfo(script).dir();
     for (int level = 0; QFile::exists(script) && level < mostParents && folder != QDir::home(); ++level) {
@@ -142,9 +142,9 @@ QString adviseOnMissingModule(const QString &module, const QString &script)
             level < 2 ? folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 200) : QStringList{"src"};
         for (const QString &name : QStringList{"."} + inner) {
             if (const QString found = QDir::cleanPath(folder.filePath(name)); holdsModule(found, module))
-                return Tr::tr("%1 is your own, in %2, so do not install a package of that name. Start the script from "
-                              "that folder, with -m and --cwd.")
-                    .arg(module, found);
+                return {Tr::tr("%1 is your own, in %2, so do not install a package of that name. Start the script from "
+                               "that folder, with -m and --cwd.")
+                            .arg(module, found)};
         }
         folder.cdUp();
     }
@@ -152,11 +152,12 @@ QString adviseOnMissingModule(const QString &module, const QString &script)
     const auto known = readYamlFile<KnownPackages>(installation::resource("packages.yaml")).value_or(KnownPackages());
     const auto other = known.otherName.find(module.toStdString());
     if (other == known.otherName.end() && !known.sameName.contains(module))
-        return Tr::tr("If %1 is a public package, find its name for pip in its own documentation. A package that only "
-                      "has the same name may be a stranger's.")
-            .arg(module);
-    return Tr::tr("On this computer, `kindling packages add %1` installs it.")
-        .arg(other == known.otherName.end() ? module : other->second);
+        return {Tr::tr("If %1 is a public package, find its name for pip in its own documentation. A package that only "
+                       "has the same name may be a stranger's.")
+                    .arg(module),
+                module};
+    const QString package = other == known.otherName.end() ? module : other->second;
+    return {Tr::tr("On this computer, `kindling packages add %1` installs it.").arg(package), package};
 }
 
 } // namespace kindling

@@ -12,8 +12,14 @@ Result<PythonProgram> programFromFile(const QString &path, const std::optional<Q
 Result<PythonProgram> programFromModule(const QString &module, const QString &folder,
                                         const QStringList &importFolders = {});
 
+struct ModuleAdvice
+{
+    QString text;
+    std::optional<QString> package; ///< its likely name for pip; empty for a module of the user's own
+};
+
 /// The next step for a module that Python did not find. `script` is the file that wanted it, if that is on this
 /// computer.
-QString adviseOnMissingModule(const QString &module, const QString &script);
+ModuleAdvice adviseOnMissingModule(const QString &module, const QString &script);
 
 } // namespace kindling

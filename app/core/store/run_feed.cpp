@@ -1,5 +1,6 @@
 #include "app/core/store/run_feed.h"
 
+#include "app/core/store/run_outputs.h"
 #include "base/text_encoding.h"
 
 #include <QRegularExpression>
@@ -13,8 +14,21 @@ Result<RunSnapshot> RunFeed::refresh()
     KINDLING_TRY(m_events.readNew([this](const Event &event) { m_curves.apply(event); }));
     KINDLING_ASSIGN(QString logTail, readLogTail(m_folder.logFile(), 32 << 10));
     KINDLING_TRY(refreshTasks(record));
-    return RunSnapshot{
-        .record = std::move(record), .curves = m_curves, .logTail = std::move(logTail), .tasks = m_tasks};
+    if (record.spec.script()) // an experiment prints only what its events hold
+        KINDLING_TRY(m_printed.readNew());
+    const QList<Output> outputs = record.summary.isActive() ? QList<Output>() : runOutputs::list(record);
+    if (outputs != m_outputs) {
+        KINDLING_ASSIGN(m_logged, runOutputs::loggedMetrics(record, outputs));
+        m_outputs = outputs;
+    }
+    Metrics metrics = m_logged;
+    metrics.merge(m_printed.metrics());
+    return RunSnapshot{.record = std::move(record),
+                       .curves = m_curves,
+                       .logTail = std::move(logTail),
+                       .metrics = std::move(metrics),
+                       .outputs = outputs,
+                       .tasks = m_tasks};
 }
 
 Result<> RunFeed::refreshTasks(const Run &record)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/store/event_reader.h"
+#include "app/core/store/printed_metrics.h"
 #include "app/core/store/run_curves.h"
 #include "app/core/store/run_folder.h"
 
@@ -12,6 +13,8 @@ struct RunSnapshot
     Run record;
     RunCurves curves;
     QString logTail;
+    Metrics metrics;
+    QList<Output> outputs;                                   ///< empty while it is active
     bool isPrediction = false;                               ///< a dry run made for a preview, and not stored
     bool isRecording = false;                                ///< from a workshop's rehearsal, and not the user's own
     std::map<int, std::shared_ptr<const RunSnapshot>> tasks; ///< those that have started, by index
@@ -21,7 +24,9 @@ struct RunSnapshot
 class RunFeed
 {
 public:
-    explicit RunFeed(const RunFolder &folder) : m_folder(folder), m_events(folder.eventsFile()) {}
+    explicit RunFeed(const RunFolder &folder)
+        : m_folder(folder), m_events(folder.eventsFile()), m_printed(folder.logFile())
+    {}
 
     Result<RunSnapshot> refresh();
 
@@ -31,6 +36,9 @@ private:
     RunFolder m_folder;
     EventReader m_events;
     RunCurves m_curves;
+    PrintedMetrics m_printed;
+    QList<Output> m_outputs;
+    Metrics m_logged; ///< from those outputs
     std::map<int, std::shared_ptr<RunFeed>> m_taskFeeds;
     std::map<int, std::shared_ptr<const RunSnapshot>> m_tasks;
 };

@@ -3,6 +3,8 @@
 #include "app/core/store/event_reader.h"
 #include "base/files.h"
 #include "base/log.h"
+#include "base/programs.h"
+#include "base/text.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -20,6 +22,11 @@ Result<Run> RunFolder::read() const
     KINDLING_ASSIGN(Run record, readStored<Run>(recordFile()));
     record.id = id(); // the folder may have been moved, or copied from another computer
     record.directory = m_path;
+    if (QFile::exists(labelsFile())) {
+        KINDLING_ASSIGN(const RunLabels labels, readStored<RunLabels>(labelsFile()));
+        record.spec.title = labels.title;
+        record.annotation = labels.annotation.isEmpty() ? std::nullopt : std::optional(labels.annotation);
+    }
     return record;
 }
 
@@ -57,6 +64,39 @@ Result<Run> RunFolder::finalizeAbandoned() const
 Result<> RunFolder::save(const Run &record) const
 {
     return writeJson(recordFile(), record);
+}
+
+bool RunFolder::hasRecord() const
+{
+    std::error_code ignored;
+    const std::filesystem::path record = QFileInfo(recordFile()).filesystemFilePath();
+    return std::filesystem::status(record, ignored).type() != std::filesystem::file_type::not_found;
+}
+
+Result<> RunFolder::label(const RunLabels &labels) const
+{
+    const RunLabels tidy{.title = printable(labels.title.simplified()), .annotation = labels.annotation.trimmed()};
+    if (tidy.title.isEmpty())
+        return fail(Error::Kind::Input, Tr::tr("A run's title cannot be empty."));
+    KINDLING_TRY(read()); // or a run that was deleted would get its folder back
+    KINDLING_TRY(writeJson(labelsFile(), tidy));
+    announceChange();
+    return {};
+}
+
+void RunFolder::announceChange() const
+{
+    // This changes the time of the folder of runs. If it fails, a window sees the change when its Runs page is opened.
+    QFile mark(QFileInfo(m_path).path() + "/.changed");
+    if (mark.open(QIODevice::WriteOnly))
+        mark.remove();
+}
+
+std::optional<FileLock> RunFolder::claimSoon() const
+{
+    std::optional<FileLock> held;
+    waitUntil([&] { return (held = claim()).has_value(); }, std::chrono::seconds(1));
+    return held;
 }
 
 Result<> RunFolder::append(const Event &event) const

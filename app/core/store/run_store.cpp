@@ -15,11 +15,7 @@ RunStore::RunStore() : m_path(installation::home("runs")) {}
 Result<QStringList> RunStore::ids() const
 {
     KINDLING_ASSIGN(QStringList found, listFolder(m_path));
-    found.removeIf([this](const QString &name) {
-        std::error_code ignored; // a run that cannot be examined is listed, and reading it says why
-        const std::filesystem::path record = QDir(m_path + '/' + name).filesystemPath() / "run.json";
-        return std::filesystem::status(record, ignored).type() == std::filesystem::file_type::not_found;
-    });
+    found.removeIf([this](const QString &name) { return !folderOf(name).hasRecord(); });
     return found;
 }
 

@@ -18,6 +18,8 @@ public:
     RunStore();
     explicit RunStore(QString path) : m_path(std::move(path)) {}
 
+    QString path() const { return m_path; }
+
     /// Creates a folder with an id that sorts by time. list() includes it once a run is saved in it.
     Result<ClaimedRun> create() const;
 

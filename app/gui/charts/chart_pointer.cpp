@@ -39,7 +39,8 @@ QStringList ChartPointer::valuesAt(double x) const
             std::ranges::min(series.points, {}, [x](const QPointF &each) { return std::abs(each.x() - x); });
         const bool stacked = series.style == ChartSpec::Style::Stacked;
         if (m_spec.x.unit == Axis::Unit::Steps && std::exchange(step, point.x()) != point.x())
-            lines << tr("Step %1").arg(axes::describe(m_spec.x.unit, point.x()));
+            lines << (m_spec.x.counted.isEmpty() ? tr("Step") : m_spec.x.counted) + ' '
+                         + axes::describe(m_spec.x.unit, point.x());
         lines << series.name + ": "
                      + axes::describe(m_spec.y.unit, point.y() - (stacked ? std::exchange(below, point.y()) : 0));
     }

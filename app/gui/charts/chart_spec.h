@@ -4,6 +4,8 @@
 #include <QList>
 #include <QPointF>
 
+#include <functional>
+
 namespace kindling::gui {
 
 struct Axis
@@ -21,6 +23,7 @@ struct Axis
     double maximum = 1;
     Unit unit = Unit::Plain;
     QList<Tick> ticks;
+    QString counted;                 ///< what an axis of steps counts, if not steps
     bool labelsBetweenTicks = false; ///< each label names the interval that ends at its tick
 
     bool operator==(const Axis &) const = default;
@@ -37,6 +40,9 @@ struct ChartSpec
         QColor colour;
         Style style = Style::Line;
         QList<QPointF> points; ///< for Stacked, the upper edge; the previous series is the lower edge
+
+        /// The points for a range of x, if `points` are only some of a longer curve's.
+        std::function<QList<QPointF>(double first, double last)> detail;
     };
 
     /// A horizontal line, such as the GPU's capacity.

@@ -21,6 +21,8 @@ namespace {
 
 using Style = ChartSpec::Style;
 
+constexpr qsizetype mostMarkedPoints = 60;
+
 QPen penFor(const ChartSpec::Series &series)
 {
     const Qt::PenStyle line = series.style == Style::Dashed   ? Qt::DashLine
@@ -54,7 +56,6 @@ public:
         setRenderHint(QPainter::Antialiasing);
         setFrameShape(QFrame::NoFrame);
         setFocusPolicy(Qt::TabFocus);
-        connect(m_pointer, &ChartPointer::viewChanged, this, &Plot::redraw);
         setMinimumHeight(90);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         chart()->legend()->hide();
@@ -163,7 +164,10 @@ private:
         if (auto *line = qobject_cast<QXYSeries *>(series)) {
             line->setPen(penFor(wanted));
             line->setBrush(wanted.colour);
-            line->setPointsVisible(wanted.style == Style::Dots || wanted.points.size() == 1);
+            line->setPointsVisible(wanted.style == Style::Dots || wanted.points.size() == 1
+                                   || (m_pointer->view() && wanted.detail && wanted.points.size() <= mostMarkedPoints));
+            if (wanted.style != Style::Dots)
+                line->setMarkerSize(3);
             line->replace(wanted.points);
         } else if (auto *area = qobject_cast<QAreaSeries *>(series); area && !wanted.points.isEmpty()) {
             area->setPen(Qt::NoPen);
@@ -226,6 +230,10 @@ ChartWidget::ChartWidget(const QString &objectName)
     column->addWidget(m_title);
     column->addWidget(m_plot, 1);
     column->addWidget(m_legend);
+    connect(&pointer(), &ChartPointer::viewChanged, this, [this] {
+        fitPointsToView();
+        m_plot->redraw();
+    });
 }
 
 ChartWidget::~ChartWidget()
@@ -239,6 +247,8 @@ void ChartWidget::setSpec(ChartSpec spec)
     m_spec = std::move(spec);
     if (isNewRun)
         pointer().resetZoom();
+    if (pointer().view())
+        fitPointsToView();
     if (isVisible())
         redraw();
 }
@@ -265,6 +275,15 @@ void ChartWidget::contextMenuEvent(QContextMenuEvent *event)
 void ChartWidget::showEvent(QShowEvent * /*event*/)
 {
     redraw();
+}
+
+void ChartWidget::fitPointsToView()
+{
+    const QRectF view = pointer().view().value_or(QRectF(QPointF(m_spec.x.minimum, 0), QPointF(m_spec.x.maximum, 1)));
+    for (ChartSpec::Series &series : m_spec.series) {
+        if (series.detail)
+            series.points = series.detail(view.left(), view.right());
+    }
 }
 
 void ChartWidget::redraw()

@@ -33,6 +33,7 @@ private:
     class Plot;
 
     void redraw();
+    void fitPointsToView();
 
     ChartSpec m_spec;
     QLabel *m_title;

@@ -17,7 +17,7 @@ QString describeBlock(const Lane::Block &block)
 {
     const QString text = block.label + ", " + formatSeconds(block.seconds);
     const bool isPartlyBusy = block.busy > 0 && block.busy < 0.995;
-    return isPartlyBusy ? LanesWidget::tr("%1, busy %2").arg(text, formatShare(block.busy)) : text;
+    return isPartlyBusy ? LanesWidget::tr("%1, busy for %2 of that").arg(text, formatShare(block.busy)) : text;
 }
 
 } // namespace
@@ -45,7 +45,7 @@ void LanesWidget::setLanes(const QList<Lane> &lanes, double seconds)
 
 QSize LanesWidget::sizeHint() const
 {
-    return {400, 13 * fontMetrics().height()};
+    return {400, 10 * fontMetrics().height()};
 }
 
 QSize LanesWidget::minimumSizeHint() const
@@ -119,6 +119,14 @@ void LanesWidget::paintBlock(QPainter &painter, qsizetype lane, const Lane::Bloc
     painter.drawRect(area);
 
     painter.setPen(block.busy > 0 ? Theme::colours().text : Theme::colours().quiet);
+    const int fullWidth = fontMetrics().horizontalAdvance(describeBlock(block)) + (2 * laneGap);
+    if (m_lanes[lane].blocks.size() == 1 && area.width() < fullWidth) { // the lane has room beside it
+        const QRectF whole = laneRect(lane);
+        const QRectF beside(area.right() + fullWidth <= whole.right() ? area.right() : area.left() - fullWidth,
+                            area.top(), fullWidth, area.height());
+        if (whole.contains(beside))
+            return painter.drawText(beside, Qt::AlignCenter, describeBlock(block));
+    }
     for (const QString &text : {describeBlock(block), block.label}) {
         if (fontMetrics().horizontalAdvance(text) + laneGap < area.width())
             return painter.drawText(area, Qt::AlignCenter, text);

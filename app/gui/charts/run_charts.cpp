@@ -1,16 +1,17 @@
 #include "app/gui/charts/run_charts.h"
 
+#include "app/core/analysis/run_settings.h"
 #include "app/gui/charts/ticks.h"
 #include "app/gui/theme/theme.h"
 #include "base/units.h"
-#include "protocol/setting.h"
+#include "protocol/card.h"
 
 namespace kindling::gui::charts {
 namespace {
 
 using Style = ChartSpec::Style;
 
-/// For ranks and tasks: the colour-blind-safe Okabe-Ito palette.
+/// For ranks, tasks and many runs: the colour-blind-safe Okabe-Ito palette.
 constexpr std::array<QRgb, 7> manyColours{0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x999999};
 
 /// Where each phase begins on the chart of a step, and where the last ends.
@@ -35,21 +36,40 @@ std::pair<double, double> rangeOf(const ChartSpec &spec, qreal (QPointF::*coordi
     return range.value_or(std::pair(0.0, 1.0));
 }
 
-/// Adds one curve of each run that has it: the first run's solid, the second's dashed on top of it.
+/// In a small script, the workspace of cuBLAS is so much larger than the tensors that they could not be seen beside it.
+std::optional<qint64> overwhelmingOther(const RunSnapshot &run)
+{
+    const MemoryEvent &peak = *std::ranges::max_element(run.curves.trace, {}, &MemoryEvent::allocated);
+    const qint64 other = peak.bytes.value_or(BytesByKind()).other;
+    const qint64 rest = peak.allocated - other;
+    return run.record.spec.script() && rest > 0 && other > 5 * rest && other < 100 * mebibyte ? std::optional(other)
+                                                                                              : std::nullopt;
+}
+
+/// Of two runs, the first is solid and the second dashed on top of it.
+ChartSpec::Series seriesOf(const Curve &curve, const QString &name, qsizetype position, qsizetype count,
+                           double (*transform)(double) = nullptr)
+{
+    const auto transformed = [transform](QList<QPointF> points) {
+        for (QPointF &point : points)
+            point.setY(transform ? transform(point.y()) : point.y());
+        points.removeIf([](const QPointF &point) { return !std::isfinite(point.y()); });
+        return points;
+    };
+    return {name, colourOf(position, count), count == 2 && position == 1 ? Style::Dashed : Style::Line,
+            transformed(curve.points()),
+            [=](double first, double last) { return transformed(curve.pointsBetween(first, last)); }};
+}
+
+/// Adds one curve of each run that has it.
 void addCurves(ChartSpec &spec, const Runs &runs, Curve RunCurves::*curve,
                const std::function<QString(const RunSnapshot &)> &name, double (*transform)(double) = nullptr)
 {
-    for (const RunSnapshot *run : runs) {
-        QList<QPointF> points = (run->curves.*curve).points();
-        if (transform) {
-            for (QPointF &point : points)
-                point.setY(transform(point.y()));
-            points.removeIf([](const QPointF &point) { return !std::isfinite(point.y()); });
-        }
-        const bool first = run == runs.first();
-        if (!points.isEmpty())
-            spec.series << ChartSpec::Series{name(*run), first ? Theme::colours().firstRun : Theme::colours().secondRun,
-                                             first ? Style::Line : Style::Dashed, points};
+    for (const auto &[position, run] : std::views::enumerate(runs)) {
+        ChartSpec::Series series = seriesOf(run->curves.*curve, runs.size() > 2 ? legendName(*run, runs) : name(*run),
+                                            position, runs.size(), transform);
+        if (!series.points.isEmpty())
+            spec.series << std::move(series);
     }
 }
 
@@ -62,6 +82,7 @@ void addSideCurve(ChartSpec &spec, const Runs &runs, Curve RunCurves::*curve, Ch
     if (scratch.series.isEmpty())
         return;
     appearance.points = scratch.series.first().points;
+    appearance.detail = scratch.series.first().detail;
     spec.series << appearance;
 }
 
@@ -85,21 +106,22 @@ QString emptyTextFor(const Runs &runs, const QString &beforeAnyRun, const QStrin
     return runs.first()->record.spec.dry ? ofDryRun : Tr::tr("This run reported no data for this chart.");
 }
 
-QString describeDifferences(const Run &record, const Run &other)
+/// One or two settings, if those tell the runs apart.
+std::optional<QString> describeDifferences(qsizetype position, const Runs &runs)
 {
-    QStringList differences;
-    const Json own = record.spec.experiment() ? *record.spec.experiment() : Experiment();
-    const Json others = other.spec.experiment() ? *other.spec.experiment() : Experiment();
-    for (const Setting &setting : allSettings()) {
-        if (const Json value = own.value(setting.pointer(), Json());
-            record.spec.experiment() && other.spec.experiment() && value != others.value(setting.pointer(), Json()))
-            differences << qt(setting.key).section('.', -1).replace('_', ' ') + ' ' + plainText(value);
+    const QList<SettingDifference> differences = differingSettings(recordsOf(runs));
+    QStringList names;
+    for (qsizetype index = 0; index < runs.size(); ++index) {
+        QStringList parts;
+        for (const auto &[name, values] : differences) {
+            const QString value = values[index].isEmpty() ? Tr::tr("not given") : values[index];
+            parts << (name == Tr::tr("target")
+                          ? value
+                          : (name.startsWith('-') ? name : QString(name).replace('_', ' ')) + ' ' + value);
+        }
+        names << parts.join(", ");
     }
-    if (record.spec.target.id() != other.spec.target.id())
-        differences << record.spec.target.id();
-    if (!differences.isEmpty() && differences.size() <= 2)
-        return differences.join(", ");
-    return record.created < other.created ? Tr::tr("the earlier run") : Tr::tr("the later run");
+    return differences.size() <= 2 && names.removeDuplicates() == 0 ? std::optional(names[position]) : std::nullopt;
 }
 
 void markRefusal(ChartSpec &spec, const OutOfMemoryEvent &refusal, const MemoryEvent &last)
@@ -139,7 +161,12 @@ ChartSpec memoryInStep(const RunSnapshot *run)
         edge << QPointF(positionOf(event), 0);
     if (!outOfMemory)
         edge << QPointF(1, 0);
+    const std::optional<qint64> unshown = outOfMemory ? std::nullopt : overwhelmingOther(*run);
+    if (unshown)
+        spec.title += Tr::tr(", without %1 of other memory").arg(formatBytes(*unshown));
     for (const MemoryKind &kind : memoryKinds()) {
+        if (unshown && kind.bytes == &BytesByKind::other)
+            continue;
         for (qsizetype index = 0; index < edge.size(); ++index)
             edge[index].ry() +=
                 static_cast<double>(trace[std::min(index, trace.size() - 1)].bytes.value_or(BytesByKind()).*kind.bytes);
@@ -197,12 +224,25 @@ ChartSpec speed(const Runs &runs)
                 .arg(legendName(run, runs));
         },
         logarithm);
-    for (const RunSnapshot *run : runs) {
-        const QString name =
-            Tr::tr("Estimated for a real %1").arg(qt(run->record.summary.device.value_or(DeviceInfo()).name));
-        if (!std::ranges::contains(spec.series, name, &ChartSpec::Series::name))
-            addSideCurve(spec, {run}, &RunCurves::estimatedSeconds, {name, Theme::colours().accent, Style::Dotted},
-                         logarithm);
+    // With nothing measured, the estimates are the chart's subject.
+    const auto estimateOf = [](const RunSnapshot &run) {
+        return Tr::tr("Estimated for a real %1").arg(qt(run.record.summary.device.value_or(DeviceInfo()).name));
+    };
+    if (spec.series.isEmpty()) {
+        addCurves(
+            spec, runs, &RunCurves::estimatedSeconds,
+            [&](const RunSnapshot &run) {
+                return runs.size() > 1 ? estimateOf(run) + ", " + legendName(run, runs) : estimateOf(run);
+            },
+            logarithm);
+        if (!spec.series.isEmpty())
+            spec.title = Tr::tr("Estimated time for each step");
+    } else {
+        for (const RunSnapshot *run : runs) {
+            if (!std::ranges::contains(spec.series, estimateOf(*run), &ChartSpec::Series::name))
+                addSideCurve(spec, {run}, &RunCurves::estimatedSeconds,
+                             {estimateOf(*run), Theme::colours().accent, Style::Dotted}, logarithm);
+        }
     }
     const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
     spec.x = stepAxis(spec, runs);
@@ -239,9 +279,10 @@ ChartSpec taskLosses(const RunSnapshot &run, std::optional<int> chosen)
     ChartSpec spec{.title = areMany ? Tr::tr("Loss of the best tasks") : Tr::tr("Loss of each task"),
                    .emptyText = Tr::tr("No task has reported a loss.")};
     for (const auto &[position, task] : std::views::enumerate(tasks)) {
-        spec.series << ChartSpec::Series{task.title(), manyColours.at(position % manyColours.size()),
-                                         position < std::ssize(manyColours) ? Style::Line : Style::Dashed,
-                                         run.tasks.at(task.index)->curves.loss.points()};
+        ChartSpec::Series &series =
+            spec.series.emplace_back(seriesOf(run.tasks.at(task.index)->curves.loss, task.title(), 0, 1));
+        series.colour = manyColours.at(position % manyColours.size());
+        series.style = position < std::ssize(manyColours) ? Style::Line : Style::Dashed;
     }
     const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
     spec.x = axes::steps(rangeOf(spec, &QPointF::x).second);
@@ -269,17 +310,63 @@ ChartSpec gradientScale(const Runs &runs)
     return spec;
 }
 
+ChartSpec metric(const Runs &runs, const QString &name)
+{
+    ChartSpec spec;
+    Metric::Counter counter = Metric::Counter::Step;
+    for (const auto &[position, run] : std::views::enumerate(runs)) {
+        if (const auto found = run->metrics.find(name); found != run->metrics.end()) {
+            counter = found->second.counter;
+            spec.series << seriesOf(found->second.curve, runs.size() > 1 ? legendName(*run, runs) : name, position,
+                                    runs.size());
+        }
+    }
+    const std::array titles{Tr::tr("%1, by step"), Tr::tr("%1, by epoch"), Tr::tr("%1, each time that it was printed")};
+    const std::array counted{QString(), Tr::tr("Epoch"), Tr::tr("Number")};
+    const auto [lowest, highest] = rangeOf(spec, &QPointF::y);
+    spec.title = titles.at(std::to_underlying(counter)).arg(name);
+    spec.x = axes::steps(rangeOf(spec, &QPointF::x).second);
+    spec.x.counted = counted.at(std::to_underlying(counter));
+    spec.y = axes::numbers(lowest, highest);
+    return spec;
+}
+
+QColor colourOf(qsizetype position, qsizetype count)
+{
+    const Colours &colours = Theme::colours();
+    if (count <= 2)
+        return position == 0 ? colours.firstRun : colours.secondRun;
+    return position < std::ssize(manyColours) ? QColor(manyColours.at(position)) : colours.text;
+}
+
+QList<const Run *> recordsOf(const Runs &runs)
+{
+    QList<const Run *> records;
+    for (const RunSnapshot *run : runs)
+        records << &run->record;
+    return records;
+}
+
 QString legendName(const RunSnapshot &run, const Runs &runs)
 {
     if (run.isRecording)
         return Tr::tr("recorded");
     const Run &record = run.record;
-    const auto sameKind = [&](const RunSnapshot *other) {
-        return other->record.spec.isOnCluster() == record.spec.isOnCluster();
+    const auto countOf = [&](auto property) {
+        return std::ranges::count_if(
+            runs, [&](const RunSnapshot *other) { return property(other->record) == property(record); });
     };
-    if (std::ranges::count_if(runs, sameKind) > 1)
-        return describeDifferences(record, (runs.first() == &run ? runs.last() : runs.first())->record);
-    return record.spec.isOnCluster() ? Tr::tr("on the cluster") : Tr::tr("here");
+    if (runs.size() <= 2 && countOf([](const Run &each) { return each.spec.isOnCluster(); }) == 1)
+        return record.spec.isOnCluster() ? Tr::tr("on the cluster") : Tr::tr("here");
+    if (const std::optional<QString> differences = describeDifferences(runs.indexOf(&run), runs))
+        return *differences;
+    if (countOf([](const Run &each) { return each.spec.title; }) == 1)
+        return record.spec.title;
+    if (runs.size() > 2)
+        return record.spec.title + " (" + record.id.section('-', -1) + ')';
+    return record.created < (runs.first() == &run ? runs.last() : runs.first())->record.created
+               ? Tr::tr("the earlier run")
+               : Tr::tr("the later run");
 }
 
 } // namespace kindling::gui::charts

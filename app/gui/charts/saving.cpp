@@ -2,6 +2,7 @@
 
 #include "app/gui/theme/theme.h"
 #include "base/files.h"
+#include "base/installation.h"
 
 #include <QBuffer>
 #include <QFileDialog>
@@ -43,7 +44,7 @@ Result<> savePicture(QWidget &widget, const QString &path)
 QString askWhereToSave(QWidget *parent, const QString &name)
 {
     const QString suffix = QFileInfo(name).suffix();
-    QFileDialog dialog(parent, Tr::tr("Save as"), QDir::home().filePath(name),
+    QFileDialog dialog(parent, Tr::tr("Save as"), installation::documents(name),
                        QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);

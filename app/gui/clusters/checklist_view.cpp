@@ -1,5 +1,7 @@
 #include "app/gui/clusters/checklist_view.h"
 
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/clusters/check_lines.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
@@ -32,6 +34,8 @@ ChecklistView::ChecklistView(ClusterSession &session)
 
     QBoxLayout *row = makeRow(nullptr, {}, 12);
     row->addWidget(m_start);
+    row->addWidget(makeByHandButton(
+        [name = session.name()] { return [name] { return findSite(name).transform(byHand::test); }; }));
     row->addWidget(
         makeLabel(tr("The test updates the profile with what it finds, then runs a job of five minutes at most."),
                   "quiet"),

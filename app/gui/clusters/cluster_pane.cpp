@@ -7,10 +7,10 @@
 #include "app/gui/clusters/remote_run_form.h"
 #include "app/gui/clusters/setup_view.h"
 #include "app/gui/controls/banner.h"
+#include "app/gui/controls/desktop.h"
 #include "app/gui/controls/widgets.h"
 #include "remote/practice/tools.h"
 
-#include <QDesktopServices>
 #include <QDialog>
 #include <QLabel>
 #include <QPushButton>
@@ -68,8 +68,7 @@ ClusterPane::ClusterPane(AppContext &context, const QString &name)
 
     connect(m_choose, &QPushButton::clicked, this, &ClusterPane::choose);
     connect(m_remove, &QPushButton::clicked, this, &ClusterPane::remove);
-    connect(edit, &QPushButton::clicked, this,
-            [name] { QDesktopServices::openUrl(QUrl::fromLocalFile(addedClusterFile(name))); });
+    connect(edit, &QPushButton::clicked, this, [name, edit] { openOnDesktop(addedClusterFile(name), *edit); });
     connect(m_session, &ClusterSession::checklistChanged, this, &ClusterPane::showProfile);
     connect(m_session, &ClusterSession::setUpEnded, this, &ClusterPane::showProfile);
 }

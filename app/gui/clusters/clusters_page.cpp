@@ -1,17 +1,38 @@
 #include "app/gui/clusters/clusters_page.h"
 
+#include "app/core/setup/ssh_import.h"
 #include "app/core/store/cluster_list.h"
 #include "app/core/store/targets.h"
 #include "app/gui/clusters/add_cluster_dialog.h"
 #include "app/gui/clusters/cluster_pane.h"
+#include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 
+#include <QDir>
 #include <QLabel>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTreeWidget>
 
 namespace kindling::gui {
+namespace {
+
+void addSshImport(QBoxLayout &column, const QString &folder)
+{
+    QPushButton *button = makeButton(Tr::tr("Import SSH keys"), "importSsh");
+    button->setToolTip(
+        Tr::tr("Copies the keys and settings in %1 to ~/.ssh. It replaces no file.").arg(folder).toHtmlEscaped());
+    auto *outcome = new Banner("importOutcome");
+    column.addWidget(outcome);
+    column.addWidget(button);
+    QObject::connect(button, &QPushButton::clicked, outcome, [folder, outcome] {
+        const Result<SshImport> imported = importSshFolder(folder, QDir::home().filePath(".ssh"));
+        outcome->setMessage(imported ? Banner::Tone::Good : Banner::Tone::Bad,
+                            imported ? imported->describe() : imported.error().text());
+    });
+}
+
+} // namespace
 
 ClustersPage::ClustersPage(AppContext &context)
     : m_context(context), m_list(new QTreeWidget), m_stack(new QStackedWidget)
@@ -25,11 +46,13 @@ ClustersPage::ClustersPage(AppContext &context)
     QPushButton *addOne = makeButton(tr("Add a cluster…"), "addCluster");
 
     auto *side = new QWidget;
-    side->setFixedWidth(240);
+    side->setFixedWidth(200);
     QBoxLayout *left = makeColumn(side, {22, 18, 16, 14});
     left->addWidget(makeLabel(tr("Clusters"), "title"));
     left->addWidget(makeLabel(tr("“Run on cluster” uses the cluster marked ✓."), "quiet"));
     left->addWidget(m_list, 1);
+    if (const QString folder = otherSshFolder(); !folder.isEmpty())
+        addSshImport(*left, folder);
     left->addWidget(addOne);
     QBoxLayout *row = makeRow(this, {}, 0);
     row->addWidget(side);

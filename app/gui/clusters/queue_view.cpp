@@ -1,5 +1,7 @@
 #include "app/gui/clusters/queue_view.h"
 
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 
@@ -38,6 +40,11 @@ QueueView::QueueView(ClusterSession &session)
     QBoxLayout *buttons = makeRow(nullptr);
     buttons->addWidget(m_refresh);
     buttons->addWidget(m_diagnose);
+    buttons->addWidget(makeByHandButton([this] {
+        return [name = m_session.name(), job = m_jobs->currentItem() ? m_jobs->currentItem()->text(0) : QString()] {
+            return findSite(name).transform([&](const Site &site) { return byHand::lookAtQueue(site, job); });
+        };
+    }));
     buttons->addStretch();
     QBoxLayout *column = makeColumn(this, {0, 12, 0, 0}, 10);
     column->addLayout(buttons);

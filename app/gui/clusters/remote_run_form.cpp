@@ -1,5 +1,7 @@
 #include "app/gui/clusters/remote_run_form.h"
 
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/clusters/submit_dialog.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/links.h"
@@ -33,7 +35,16 @@ QWidget *makeRemoteRunForm(ClusterSession &session)
                   "quiet"));
     column->addLayout(form);
     column->addWidget(problem);
-    column->addWidget(run, 0, Qt::AlignLeft);
+    const auto makeRequest = [=, &session] {
+        Result<RunSpec> request =
+            specFromRemoteFolder(folder->text().trimmed(), script->text().trimmed(), splitWords(arguments->text()));
+        if (request)
+            request->target = Cluster{session.name()};
+        return request;
+    };
+    column->addLayout(makeButtonRow({run, makeByHandButton([=] {
+                                         return [request = makeRequest()] { return request.and_then(byHand::submit); };
+                                     })}));
     column->addStretch();
 
     const auto start = [&session, problem](const RunSpec &request) {
@@ -43,11 +54,8 @@ QWidget *makeRemoteRunForm(ClusterSession &session)
             problem->setMessage(Banner::Tone::Bad, id.error().text());
     };
     const auto begin = [=, &session]() -> Result<> {
-        KINDLING_ASSIGN(RunSpec request, specFromRemoteFolder(folder->text().trimmed(), script->text().trimmed(),
-                                                              splitWords(arguments->text())));
+        KINDLING_ASSIGN(const RunSpec request, makeRequest());
         KINDLING_ASSIGN(const Site site, findSite(session.name()));
-        request.target = Cluster{site.id};
-
         if (request.isBatchScript())
             start(request);
         else

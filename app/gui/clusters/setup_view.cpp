@@ -1,5 +1,7 @@
 #include "app/gui/clusters/setup_view.h"
 
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/code_view.h"
 #include "app/gui/controls/widgets.h"
@@ -87,7 +89,18 @@ SetupView::SetupView(ClusterSession &session, const Site &site)
     m_form->addRow(tr("Weights"), m_weights);
     QBoxLayout *column = makeColumn(this, {0, 12, 0, 0}, 10);
     column->addLayout(m_form);
-    column->addWidget(m_start, 0, Qt::AlignLeft);
+    column->addLayout(makeButtonRow(
+        {m_start, makeByHandButton([this] {
+             const byHand::Setup setup{.recipe = recipeIn(m_recipe->currentData()).value_or(Recipe::Module),
+                                       .modules = wordsIn(*m_modules),
+                                       .existing = textIn(*m_existing),
+                                       .image = textIn(*m_image),
+                                       .wheel = textIn(*m_wheel),
+                                       .packages = wordsIn(*m_packages)};
+             return [name = m_session.name(), setup] {
+                 return findSite(name).transform([&](const Site &current) { return byHand::setUp(current, setup); });
+             };
+         })}));
     column->addWidget(m_status);
     column->addWidget(m_log, 1);
 

@@ -1,6 +1,8 @@
 #include "app/gui/clusters/submit_dialog.h"
 
+#include "app/core/classroom/by_hand.h"
 #include "app/core/store/cards.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/editor/code_editor.h"
@@ -26,6 +28,18 @@ QStringList cardsOf(const Site &site)
         ids << qt(card.id);
     ids.removeDuplicates();
     return ids;
+}
+
+QString filesIn(const JobPlan &plan)
+{
+    constexpr qsizetype mostNames = 30;
+    QStringList names = plan.bundle.files.keys() + plan.bundle.written.keys();
+    names.removeDuplicates();
+    names.removeIf([](const QString &name) { return name.startsWith(".kindling/"); });
+    return names.size() <= mostNames ? names.join(", ")
+                                     : SubmitDialog::tr("%1 and %2 more")
+                                           .arg(names.first(mostNames).join(", "))
+                                           .arg(names.size() - mostNames);
 }
 
 } // namespace
@@ -56,7 +70,7 @@ SubmitDialog::SubmitDialog(BackgroundRuns &runs, const RunSpec &request, const S
     setObjectName("submitDialog");
     setWindowTitle(tr("Run on cluster"));
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(1000, 620);
+    resize(std::min(1000, parent->window()->width() - 20), 620);
     m_forecast->setObjectName("forecast");
     m_advice->setObjectName("cardAdvice");
     m_size->setObjectName("uploadSize");
@@ -64,9 +78,10 @@ SubmitDialog::SubmitDialog(BackgroundRuns &runs, const RunSpec &request, const S
     m_editor->setObjectName("batchScript");
     m_editor->setAccessibleName(tr("The batch script"));
 
-    auto *options = new QWidget;
-    options->setFixedWidth(310);
-    QBoxLayout *left = makeColumn(options);
+    auto *form = new QWidget;
+    QWidget *options = makeScrolling(form, tr("Resources"));
+    options->setFixedWidth(320);
+    QBoxLayout *left = makeColumn(form, {0, 0, 10, 0});
     for (QWidget *part : QWidgetList{m_resources, m_forecast, m_advice, m_takeAdvice, makeSeparator(),
                                      makeContinuationForm(), makeSeparator(), m_size, m_wholeFolder})
         left->addWidget(part);
@@ -79,7 +94,10 @@ SubmitDialog::SubmitDialog(BackgroundRuns &runs, const RunSpec &request, const S
     row->addWidget(options);
     row->addLayout(right, 1);
     QBoxLayout *column = makeColumn(this, {20, 18, 20, 18}, 10);
-    column->addWidget(makeLabel(tr("A job for %1").arg(site.name), "title"));
+    QBoxLayout *heading = makeRow(nullptr);
+    heading->addWidget(makeLabel(tr("A job for %1").arg(site.name), "title"), 1);
+    heading->addWidget(makeByHandButton([this] { return std::bind_front(byHand::submit, this->request()); }));
+    column->addLayout(heading);
     column->addLayout(row, 1);
     column->addWidget(m_problem);
     m_submit = addDialogButtons(*this, tr("Submit"), "submit");
@@ -162,7 +180,7 @@ void SubmitDialog::showDraft()
     m_forecast->setVisible(!edited && !m_draft.forecastText().isEmpty());
     m_discardEdits->setVisible(edited);
     m_findings->setFindings(m_draft.findings());
-    m_size->setText(plan ? (QStringList{plan->describeSize()} + plan->leftBehind.describe()).join('\n')
+    m_size->setText(plan ? (QStringList{plan->describeSize(), filesIn(*plan)} + plan->leftBehind.describe()).join('\n')
                          : tr("Counting the files…"));
     m_wholeFolder->setVisible((plan && plan->leftBehind.names.contains(LeftBehind::Reason::NotNeeded))
                               || m_wholeFolder->isChecked());

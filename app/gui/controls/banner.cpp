@@ -4,10 +4,11 @@
 
 namespace kindling::gui {
 
-Banner::Banner(const QString &objectName) : m_label(makeMessageLabel({}))
+Banner::Banner(const QString &objectName) : m_label(makeMessageLabel({})), m_row(makeRow(nullptr))
 {
     setObjectName(objectName);
-    makeColumn(this, {12, 8, 12, 8})->addWidget(m_label);
+    m_row->addWidget(m_label, 1);
+    makeColumn(this, {12, 8, 12, 8})->addLayout(m_row);
     hide();
 }
 
@@ -17,6 +18,12 @@ void Banner::setMessage(Tone tone, const QString &text)
     setRole(this, roles.at(std::to_underlying(tone)));
     setMessageText(*m_label, m_text = text);
     setVisible(!text.isEmpty());
+    emit messageChanged();
+}
+
+void Banner::addButton(QWidget *button)
+{
+    m_row->addWidget(button, 0, Qt::AlignTop);
 }
 
 QString Banner::text() const

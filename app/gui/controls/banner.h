@@ -2,6 +2,7 @@
 
 #include <QFrame>
 
+class QBoxLayout;
 class QLabel;
 
 namespace kindling::gui {
@@ -20,8 +21,15 @@ public:
     void clear() { setMessage(Tone::Info, {}); }
     QString text() const;
 
+    /// To the right of the text.
+    void addButton(QWidget *button);
+
+signals:
+    void messageChanged();
+
 private:
     QLabel *m_label;
+    QBoxLayout *m_row;
     QString m_text;
 };
 

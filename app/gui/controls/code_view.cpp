@@ -1,5 +1,6 @@
 #include "app/gui/controls/code_view.h"
 
+#include "app/gui/controls/desktop.h"
 #include "app/gui/controls/highlighter.h"
 
 #include <QScrollBar>
@@ -45,9 +46,19 @@ void CodeView::fitHeightToText()
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
+void CodeView::offerCopying()
+{
+    m_copy = makeCopyButton([this] { return toPlainText(); });
+    m_copy->setParent(this);
+    m_copy->setFixedSize(26, 26);
+    setViewportMargins(0, 0, m_copy->width() + 2, 0);
+}
+
 void CodeView::resizeEvent(QResizeEvent *event)
 {
     QPlainTextEdit::resizeEvent(event);
+    if (m_copy)
+        m_copy->move(viewport()->geometry().right(), 3);
     if (m_fitsHeight)
         fitHeight();
 }

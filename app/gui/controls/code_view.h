@@ -18,6 +18,9 @@ public:
 
     void fitHeightToText();
 
+    /// Adds a button at the top right that copies all the text.
+    void offerCopying();
+
 protected:
     void resizeEvent(QResizeEvent *event) override;
 
@@ -26,6 +29,7 @@ private:
 
     Content m_content;
     QString m_text;
+    QWidget *m_copy = nullptr;
     bool m_fitsHeight = false;
 };
 

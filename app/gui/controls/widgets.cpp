@@ -1,5 +1,7 @@
 #include "app/gui/controls/widgets.h"
 
+#include "app/gui/controls/unbroken_code.h"
+
 #include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
@@ -48,9 +50,9 @@ QLabel *makeMessageLabel(const QString &text, const char *role)
 void setMessageText(QLabel &label, const QString &text)
 {
     static const QRegularExpression code(R"((?|`([^`\n]+)`|(?<![\w-])(--[a-z](?:[\w=:%/-]*\w)?)))");
-    const QString html =
-        text.toHtmlEscaped().replace(code, R"(<span style="font-family: 'Source Code Pro', monospace">\1</span>)");
-    label.setText("<div>" + html.split('\n').join(R"(</div><div style="margin-top: 6px">)") + "</div>");
+    const QString html = withUnbrokenCode(text.toHtmlEscaped().replace(code, R"(<code>\1</code>)"));
+    label.setText("<style>code { font-family: 'Source Code Pro', monospace }</style><div>"
+                  + html.split('\n').join(R"(</div><div style="margin-top: 6px">)") + "</div>");
 }
 
 QPushButton *makeButton(const QString &text, const QString &objectName, const char *role)
@@ -60,6 +62,43 @@ QPushButton *makeButton(const QString &text, const QString &objectName, const ch
     button->setFocusPolicy(Qt::TabFocus); // the focus ring is for the keyboard
     setRole(button, role);
     return button;
+}
+
+QPushButton *makeIconButton(Icon icon, const QString &name, const QString &objectName)
+{
+    QPushButton *button = makeButton({}, objectName, "icon");
+    button->setIcon(iconOf(icon));
+    button->setIconSize({18, 18});
+    button->setToolTip(name);
+    button->setAccessibleName(name);
+    button->setAutoDefault(false);
+    button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    return button;
+}
+
+QBoxLayout *setUpDialog(QDialog &dialog, const QString &title, const QString &objectName)
+{
+    dialog.setWindowTitle(title);
+    dialog.setObjectName(objectName);
+    dialog.setAttribute(Qt::WA_DeleteOnClose);
+    dialog.setMinimumWidth(540);
+    return makeColumn(&dialog, {20, 18, 20, 18}, 10);
+}
+
+QDialog *makeDialog(const QString &title, const QString &objectName, QWidget *parent)
+{
+    auto *dialog = new QDialog(parent);
+    setUpDialog(*dialog, title, objectName);
+    return dialog;
+}
+
+void addCloseButton(QDialog &dialog)
+{
+    QPushButton *close = makeButton(QDialog::tr("Close"), "closeDialog");
+    dialog.layout()->addWidget(close);
+    dialog.layout()->setAlignment(close, Qt::AlignRight);
+    close->setDefault(true);
+    QObject::connect(close, &QPushButton::clicked, &dialog, &QDialog::reject);
 }
 
 QLineEdit *makeField(const QString &objectName, const QString &placeholder)
@@ -103,6 +142,15 @@ QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins, int spacing)
 QBoxLayout *makeRow(QWidget *owner, const QMargins &margins, int spacing)
 {
     return makeBox(QBoxLayout::LeftToRight, owner, margins, spacing);
+}
+
+QBoxLayout *makeButtonRow(const QWidgetList &buttons)
+{
+    QBoxLayout *row = makeRow(nullptr);
+    for (QWidget *button : buttons)
+        row->addWidget(button);
+    row->addStretch();
+    return row;
 }
 
 QWidget *makeScrolling(QWidget *content, const QString &accessibleName)

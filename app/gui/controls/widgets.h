@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/gui/theme/icons.h"
+
 #include <QBoxLayout>
 #include <QDialog>
 #include <QFormLayout>
@@ -22,7 +24,16 @@ void setMessageText(QLabel &label, const QString &text);
 
 QPushButton *makeButton(const QString &text, const QString &objectName, const char *role = "");
 
+/// `name` is its tool tip, and what a screen reader says.
+QPushButton *makeIconButton(Icon icon, const QString &name, const QString &objectName);
+
 QLineEdit *makeField(const QString &objectName, const QString &placeholder);
+
+/// Gives a dialog its title and a column, and has it deleted when it closes.
+QBoxLayout *setUpDialog(QDialog &dialog, const QString &title, const QString &objectName);
+QDialog *makeDialog(const QString &title, const QString &objectName, QWidget *parent);
+
+void addCloseButton(QDialog &dialog);
 
 /// Adds Cancel and an accept button to the end of the dialog's layout. Returns the accept button.
 QPushButton *addDialogButtons(QDialog &dialog, const QString &text, const QString &objectName);
@@ -30,6 +41,8 @@ QPushButton *addDialogButtons(QDialog &dialog, const QString &text, const QStrin
 QFormLayout *makeForm(QWidget *owner);
 QBoxLayout *makeColumn(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
 QBoxLayout *makeRow(QWidget *owner, const QMargins &margins = {}, int spacing = 8);
+/// At the left.
+QBoxLayout *makeButtonRow(const QWidgetList &buttons);
 
 QWidget *makeScrolling(QWidget *content, const QString &accessibleName);
 QWidget *makeSeparator();

@@ -1,5 +1,6 @@
 #include "app/gui/editor/code_editor.h"
 
+#include "app/gui/editor/line_edits.h"
 #include "app/gui/theme/theme.h"
 #include "app/viewmodels/script_file.h"
 
@@ -9,16 +10,9 @@
 #include <QToolTip>
 
 namespace kindling::gui {
-namespace {
 
-constexpr int indentWidth = 4;
-
-QString indentOf(const QString &line)
-{
-    return line.first(std::ranges::find_if_not(line, [](QChar next) { return next.isSpace(); }) - line.begin());
-}
-
-} // namespace
+using lineEdits::indentOf;
+using lineEdits::indentWidth;
 
 CodeEditor::CodeEditor() : CodeView(Content::Code), m_gutter(new QWidget(this))
 {
@@ -59,14 +53,34 @@ void CodeEditor::setMarks(const QList<Mark> &marks)
     showMarks();
 }
 
+void CodeEditor::setFailingLine(int line)
+{
+    const QTextBlock block = document()->findBlockByNumber(line - 1);
+    m_failingLine = block.isValid() ? QTextCursor(block) : QTextCursor();
+    showMarks();
+}
+
+void CodeEditor::setMatches(const QList<QTextCursor> &matches)
+{
+    m_matches = matches;
+    showMarks();
+}
+
 void CodeEditor::showMarks()
 {
     QList<QTextEdit::ExtraSelection> highlights;
-    for (const auto &[cursor, severe] : std::as_const(m_marks)) {
+    for (const auto &[cursor, severe] : m_marks + QList{std::pair(m_failingLine, true)}) {
+        if (cursor.isNull())
+            continue;
         QTextEdit::ExtraSelection &highlight = highlights.emplace_back();
         highlight.cursor = cursor;
         highlight.format.setBackground(severe ? Theme::colours().badBackground : Theme::colours().cautionBackground);
         highlight.format.setProperty(QTextFormat::FullWidthSelection, true);
+    }
+    for (const QTextCursor &match : std::as_const(m_matches)) {
+        QTextEdit::ExtraSelection &highlight = highlights.emplace_back();
+        highlight.cursor = match;
+        highlight.format.setBackground(Theme::colours().selection);
     }
     setExtraSelections(highlights);
 }
@@ -81,54 +95,50 @@ void CodeEditor::goToLine(int line)
     setFocus();
 }
 
+bool CodeEditor::event(QEvent *event)
+{
+    // Elsewhere in the window, this key searches the course.
+    if (event->type() == QEvent::ShortcutOverride && dynamic_cast<QKeyEvent *>(event)->matches(QKeySequence::Find)) {
+        event->accept();
+        return true;
+    }
+    return CodeView::event(event);
+}
+
 void CodeEditor::keyPressEvent(QKeyEvent *event)
 {
-    const int key = event->key();
-    const bool isTab = key == Qt::Key_Tab || key == Qt::Key_Backtab;
-    if (key != Qt::Key_Shift)
-        setTabChangesFocus(key == Qt::Key_Escape);
-    if (isTab && (key == Qt::Key_Backtab || textCursor().hasSelection()))
-        shiftLines(key == Qt::Key_Tab);
-    else if (isTab)
-        insertPlainText(exactText().contains("\n\t")
-                            ? QString('\t')
-                            : QString(indentWidth - (textCursor().positionInBlock() % indentWidth), ' '));
-    else if (key == Qt::Key_Return
-             || key == Qt::Key_Enter) // with Shift, Qt would insert a character that Python rejects
-        breakLine();
+    if (event->key() != Qt::Key_Shift)
+        setTabChangesFocus(event->key() == Qt::Key_Escape || isReadOnly());
+    if (event->matches(QKeySequence::Find))
+        emit findRequested();
+    else if (event->keyCombination() == (Qt::CTRL | Qt::Key_H))
+        emit replaceRequested();
+    else if (event->keyCombination() == (Qt::CTRL | Qt::Key_G))
+        emit lineRequested();
+    else if (event->key() == Qt::Key_F3)
+        emit nextMatchRequested(event->modifiers().testFlag(Qt::ShiftModifier));
+    else if (!isReadOnly() && edit(*event))
+        ensureCursorVisible();
     else
         CodeView::keyPressEvent(event);
 }
 
-void CodeEditor::breakLine()
+bool CodeEditor::edit(const QKeyEvent &event)
 {
-    const QString before = textCursor().block().text().first(textCursor().positionInBlock());
-    const QString indent = indentOf(before);
-    const QString more = indent.contains('\t') ? QString('\t') : QString(indentWidth, ' ');
-    insertPlainText('\n' + indent + (before.trimmed().endsWith(':') ? more : QString()));
-    ensureCursorVisible();
-}
-
-void CodeEditor::shiftLines(bool right)
-{
-    QTextCursor selection = textCursor();
-    const int last =
-        document()->findBlock(std::max(selection.selectionStart(), selection.selectionEnd() - 1)).blockNumber();
-    selection.beginEditBlock();
-    for (QTextBlock block = document()->findBlock(selection.selectionStart());
-         block.isValid() && block.blockNumber() <= last; block = block.next()) {
-        QTextCursor cursor(block);
-        const QString indent = indentOf(block.text());
-        const bool tabs = indent.startsWith('\t');
-        if (right) {
-            cursor.insertText(tabs ? QString('\t') : QString(indentWidth, ' '));
-            continue;
-        }
-        cursor.movePosition(QTextCursor::Right, QTextCursor::KeepAnchor,
-                            tabs ? 1 : std::min(indentWidth, static_cast<int>(indent.size())));
-        cursor.removeSelectedText();
-    }
-    selection.endEditBlock();
+    const int key = event.key();
+    if (key == Qt::Key_Backtab || (key == Qt::Key_Tab && textCursor().hasSelection()))
+        lineEdits::shiftLines(textCursor(), key == Qt::Key_Tab);
+    else if (key == Qt::Key_Tab)
+        insertPlainText(exactText().contains("\n\t")
+                            ? QString('\t')
+                            : QString(indentWidth - (textCursor().positionInBlock() % indentWidth), ' '));
+    else if (key == Qt::Key_Return || key == Qt::Key_Enter) // with Shift, Qt would insert what Python rejects
+        lineEdits::breakLine(textCursor());
+    else if (key == Qt::Key_Slash && event.modifiers().testFlag(Qt::ControlModifier))
+        lineEdits::toggleComment(textCursor());
+    else
+        return key == Qt::Key_Backspace && !event.modifiers() && lineEdits::eraseLevel(textCursor());
+    return true;
 }
 
 /// Rejects a dropped file, so that the window opens it.
@@ -154,7 +164,7 @@ void CodeEditor::resizeEvent(QResizeEvent *event)
 
 void CodeEditor::layOutGutter()
 {
-    const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 12;
+    const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 16;
     setViewportMargins(width, 0, 0, 0);
     setTabStopDistance(indentWidth * fontMetrics().horizontalAdvance(' '));
     m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), width, viewport()->height());
@@ -177,7 +187,7 @@ void CodeEditor::paintGutter()
         if (line.top() > m_gutter->height())
             break;
         painter.setPen(block == textCursor().block() ? Theme::colours().text : Theme::colours().quiet);
-        painter.drawText(QRectF(0, line.top(), m_gutter->width() - 2, fontMetrics().height()), Qt::AlignRight,
+        painter.drawText(QRectF(0, line.top(), m_gutter->width() - 6, fontMetrics().height()), Qt::AlignRight,
                          QString::number(block.blockNumber() + 1));
     }
 }

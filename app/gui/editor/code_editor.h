@@ -25,9 +25,19 @@ public:
     void replaceText(const QString &text);
 
     void setMarks(const QList<Mark> &marks);
+    /// 0 for none.
+    void setFailingLine(int line);
+    void setMatches(const QList<QTextCursor> &matches);
     void goToLine(int line);
 
+signals:
+    void findRequested();
+    void replaceRequested();
+    void nextMatchRequested(bool backwards);
+    void lineRequested();
+
 protected:
+    bool event(QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     bool canInsertFromMimeData(const QMimeData *source) const override;
     void insertFromMimeData(const QMimeData *source) override;
@@ -38,11 +48,12 @@ private:
     void layOutGutter();
     void paintGutter();
     void showMarks();
-    void breakLine();
-    void shiftLines(bool right);
+    bool edit(const QKeyEvent &event);
 
     QWidget *m_gutter;
     QList<std::pair<QTextCursor, bool>> m_marks; ///< cursors follow their lines through edits
+    QTextCursor m_failingLine;
+    QList<QTextCursor> m_matches;
 };
 
 } // namespace kindling::gui

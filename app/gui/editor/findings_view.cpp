@@ -35,7 +35,7 @@ void FindingsView::setFindings(const slurm::Findings &findings)
     m_list->addStretch();
     m_editor.setMarks(marks);
     setVisible(!findings.isEmpty());
-    setFixedHeight(fontMetrics().height() * (findings.size() == 1 ? 4 : 8));
+    setFixedHeight(fontMetrics().height() * (findings.size() > 1 ? 8 : findings.value(0).fix.isEmpty() ? 3 : 4));
 }
 
 } // namespace kindling::gui

@@ -1,113 +1,91 @@
 #include "app/gui/editor/script_editor.h"
 
-#include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/editor/code_editor.h"
-#include "app/gui/editor/findings_view.h"
+#include "app/gui/editor/file_editor.h"
 
 #include <QDateTime>
 #include <QFileInfo>
+#include <QTabBar>
 
 namespace kindling::gui {
+namespace {
+
+QString tabTitleOf(const QString &path)
+{
+    return QFileInfo(path).fileName().replace('&', "&&");
+}
+
+} // namespace
 
 ScriptEditor::ScriptEditor(ScriptSession &session)
-    : m_session(session),
-      m_editor(new CodeEditor),
-      m_notice(new Banner("editorNotice")),
-      m_versionChoice(new QWidget),
-      m_makePlain(makeButton(tr("Convert it to plain text with Unix line endings"), "makePlain", "link"))
+    : m_session(session), m_main(new FileEditor(session.file(), [&session] { return session.findings(); }))
 {
-    ScriptFile &file = session.file();
-    m_editor->setObjectName("editor");
-    m_editor->setAccessibleName(QFileInfo(file.path()).fileName());
-    m_editor->setPlainText(file.text());
-    m_notice->layout()->addWidget(m_versionChoice);
-    QBoxLayout *choices = makeRow(m_versionChoice);
-    const auto addChoice = [&](QPushButton *button, ScriptFile::Version version) {
-        choices->addWidget(button);
-        connect(button, &QPushButton::clicked, this,
-                [this, &file, version] { showFileState(file.keep(version).error_or(Error()).text()); });
-    };
-    addChoice(makeButton(tr("Keep my version"), "keepEditorVersion"), ScriptFile::Version::Editor);
-    addChoice(makeButton(tr("Load the other version"), "keepDiskVersion"), ScriptFile::Version::Disk);
-    choices->addStretch();
-
-    m_findings = new FindingsView(*m_editor);
-    QBoxLayout *column = makeColumn(this, {}, 6);
-    column->addWidget(m_notice);
-    column->addWidget(m_editor, 1);
-    column->addWidget(m_findings);
-    column->addWidget(m_makePlain, 0, Qt::AlignLeft);
-    m_makePlain->hide();
-
-    m_typing.setSingleShot(true);
-    m_typing.setInterval(std::chrono::milliseconds(250));
-    m_typing.callOnTimeout(this, &ScriptEditor::showFindings);
-    connect(m_editor, &QPlainTextEdit::textChanged, &file, [this, &file] { file.edit(m_editor->exactText()); });
-    connect(&file, &ScriptFile::replaced, this, [this, &file] { m_editor->replaceText(file.text()); });
-    connect(&file, &ScriptFile::textChanged, &m_typing, qOverload<>(&QTimer::start));
-    connect(&file, &ScriptFile::synchronised, this, &ScriptEditor::showFileState);
-    connect(m_makePlain, &QPushButton::clicked, &file, &ScriptFile::makePlain);
+    setObjectName("editorTabs");
+    setAccessibleName(tr("Open files"));
+    addTab(m_main, tabTitleOf(session.file().path()));
     connect(&session, &RunSession::resultsChanged, this, &ScriptEditor::showFailure);
-    showFindings();
+    if (!session.file().isPython())
+        connect(&session, &RunSession::stateChanged, m_main, &FileEditor::check);
 }
 
-void ScriptEditor::showFailingLine(int line)
+Result<FileEditor *> ScriptEditor::addFile(const QString &path, bool isClosable)
 {
-    if (m_session.file().isPython())
-        m_editor->setMarks({{line}});
-    m_editor->goToLine(line);
+    if (FileEditor *open = editorOf(path))
+        return open;
+    KINDLING_ASSIGN(ScriptFile *const file, m_session.openOtherFile(path));
+    auto *editor = new FileEditor(*file);
+    const int index = addTab(editor, tabTitleOf(path));
+    setTabToolTip(index, "<nobr>" + path.toHtmlEscaped());
+    if (!isClosable)
+        return editor;
+    QPushButton *close = makeIconButton(Icon::Close, tr("Close %1").arg(QFileInfo(path).fileName()), "closeFile");
+    close->setIconSize({12, 12});
+    tabBar()->setTabButton(index, QTabBar::RightSide, close);
+    connect(close, &QPushButton::clicked, editor, [this, editor, file] {
+        if (!file->synchronise()) // its tab says why
+            return setCurrentWidget(editor);
+        delete editor;
+        m_session.closeOtherFile(*file);
+    });
+    return editor;
 }
 
-void ScriptEditor::showAsNotebook()
+FileEditor *ScriptEditor::editorOf(const QString &path) const
 {
-    m_editor->setReadOnly(true);
-    m_editor->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    auto *notice = new Banner("notebookNotice");
-    notice->setMessage(
-        Banner::Tone::Info,
-        tr("This is the notebook's code, as Kindling runs it. Edit the notebook in Jupyter: each run reads it again."));
-    qobject_cast<QBoxLayout *>(layout())->insertWidget(0, notice);
+    const QList<FileEditor *> editors = findChildren<FileEditor *>();
+    const auto found = std::ranges::find(editors, path, [](const FileEditor *each) { return each->file().path(); });
+    return found == editors.end() ? nullptr : *found;
 }
 
-void ScriptEditor::showFindings()
+void ScriptEditor::showFailingLine(FileEditor &editor, int line)
 {
-    if (m_session.file().isPython())
-        return;
-    m_findings->setFindings(m_session.findings());
-    m_makePlain->setVisible(!m_session.file().isPlain());
+    setCurrentWidget(&editor);
+    if (editor.file().isPython())
+        editor.editor().setFailingLine(line);
+    editor.editor().goToLine(line);
 }
 
 void ScriptEditor::showFailure()
 {
     const RunSnapshot *run = m_session.latest();
-    if (!run || !m_session.file().isPython())
+    if (!run)
         return;
     const Run &record = run->record;
     if (record.summary.isActive()) {
         m_markedRun.clear();
-        m_editor->setMarks({});
+        for (const FileEditor *editor : findChildren<FileEditor *>())
+            editor->editor().setFailingLine(0);
         return;
     }
-    const bool ranCurrentText =
-        m_session.file().lastModified() <= QDateTime::fromString(record.created, Qt::ISODateWithMs);
     const Diagnosis diagnosis = record.diagnosis.value_or(Diagnosis());
-    if (ranCurrentText && diagnosis.line && (diagnosis.cell || record.failingFile() == m_session.file().path())
-        && std::exchange(m_markedRun, record.id) != record.id)
-        showFailingLine(diagnosis.scriptLine.value_or(*diagnosis.line));
-}
-
-void ScriptEditor::showFileState(const QString &problem)
-{
-    const ScriptFile &file = m_session.file();
-    m_versionChoice->setVisible(file.hasConflict());
-    if (problem.isEmpty() && !file.lastCopy().isEmpty())
-        m_notice->setMessage(Banner::Tone::Info,
-                             tr("Another program changed this file. The version that was replaced is "
-                                "kept as %1.")
-                                 .arg(file.lastCopy()));
-    else
-        m_notice->setMessage(file.hasConflict() ? Banner::Tone::Caution : Banner::Tone::Bad, problem);
+    FileEditor *editor = diagnosis.cell ? m_main : editorOf(record.failingFile());
+    if (!editor || !editor->file().isPython() || !diagnosis.line)
+        return;
+    const bool ranCurrentText =
+        editor->file().lastModified() <= QDateTime::fromString(record.created, Qt::ISODateWithMs);
+    if (ranCurrentText && std::exchange(m_markedRun, record.id) != record.id)
+        showFailingLine(*editor, diagnosis.scriptLine.value_or(*diagnosis.line));
 }
 
 } // namespace kindling::gui

@@ -2,43 +2,36 @@
 
 #include "app/viewmodels/script_session.h"
 
-#include <QWidget>
-
-class QPushButton;
+#include <QTabWidget>
 
 namespace kindling::gui {
 
-class Banner;
-class CodeEditor;
-class FindingsView;
+class FileEditor;
 
-/// Edits a session's file. It shows a batch script's lint findings as the user types, and marks the line at which a
-/// Python script's latest run failed.
-class ScriptEditor final : public QWidget
+/// A session's script in the first tab, and other files of its project in more. It marks the line at which the
+/// script's latest run failed.
+class ScriptEditor final : public QTabWidget
 {
     Q_OBJECT
 
 public:
     explicit ScriptEditor(ScriptSession &session);
 
-    void showFailingLine(int line);
+    FileEditor &mainEditor() const { return *m_main; }
 
-    /// For the script that was made from a notebook, which cannot be edited.
-    void showAsNotebook();
+    /// Adds a tab, unless the file has one. The tab is not shown.
+    Result<FileEditor *> addFile(const QString &path, bool isClosable);
+
+    /// Null unless that file has a tab.
+    FileEditor *editorOf(const QString &path) const;
+    void showFailingLine(FileEditor &editor, int line);
 
 private:
-    void showFindings();
     void showFailure();
-    void showFileState(const QString &problem);
 
     ScriptSession &m_session;
-    CodeEditor *m_editor;
-    Banner *m_notice;
-    QWidget *m_versionChoice;
-    QPushButton *m_makePlain;
-    FindingsView *m_findings;
+    FileEditor *m_main;
     QString m_markedRun;
-    QTimer m_typing;
 };
 
 } // namespace kindling::gui

@@ -1,5 +1,7 @@
 #include "app/gui/experiment/run_buttons.h"
 
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/clusters/submit_dialog.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
@@ -18,17 +20,19 @@ RunButtons::RunButtons(RunSession &session)
       m_submitAnyway(makeButton(tr("Preflight may be wrong. Submit it anyway"), "submitAnyway")),
       m_run(makeButton({}, "run", "primary")),
       m_runOnCluster(makeButton({}, "runOnCluster")),
-      m_review(makeButton("…", "reviewJob")),
+      m_review(makeButton(tr("Job…"), "reviewJob")),
       m_row(makeRow(nullptr))
 {
     m_run->setMinimumWidth(72);
     m_run->setToolTip(tr("Ctrl+R"));
     m_runOnCluster->setToolTip(tr("Ctrl+Shift+R"));
-    m_review->setAccessibleName(tr("Review the job before it is sent"));
+    m_review->setAccessibleName(tr("See and change the job before it is sent"));
     m_review->setToolTip(m_review->accessibleName());
     m_row->addWidget(m_run);
     m_row->addWidget(m_runOnCluster);
     m_row->addWidget(m_review);
+    m_row->addWidget(makeByHandButton(
+        [this] { return [request = m_session.clusterRequest()] { return request.and_then(byHand::submit); }; }));
     m_row->addStretch();
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_problem);

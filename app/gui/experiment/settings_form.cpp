@@ -1,5 +1,6 @@
 #include "app/gui/experiment/settings_form.h"
 
+#include "app/gui/controls/widgets.h"
 #include "app/gui/experiment/target_choice.h"
 
 #include <QFormLayout>
@@ -53,6 +54,15 @@ void SettingsForm::offerDryRun()
     QWidget *dry = makeDrySwitch(m_session, tr("No arithmetic"));
     m_form->insertRow(1, tr("Dry run"), dry);
     setTabOrder(m_target, dry);
+}
+
+void SettingsForm::beginGroup(const QString &title, const Setting &first)
+{
+    int row = 0;
+    m_form->getWidgetPosition(
+        std::ranges::find(m_editors, &first, [](const auto &each) { return each.first; })->second.widget, &row,
+        nullptr);
+    m_form->insertRow(row, makeLabel(title, "group"));
 }
 
 void SettingsForm::showState()

@@ -20,6 +20,9 @@ public:
     /// Adds a switch for running dry, below the target.
     void offerDryRun();
 
+    /// Adds a heading above that setting.
+    void beginGroup(const QString &title, const Setting &first);
+
 private:
     void showState();
 

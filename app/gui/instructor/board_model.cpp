@@ -59,10 +59,9 @@ void BoardModel::setBoard(const Board &board)
     const auto sameLesson = [](const Board::Column &first, const Board::Column &second) {
         return first.lesson == second.lesson;
     };
-    for (int lesson = 1; const auto &steps : board.steps | std::views::chunk_by(sameLesson)) {
+    for (const auto &steps : board.steps | std::views::chunk_by(sameLesson)) {
         for (qsizetype step = 1; step <= std::ssize(steps); ++step)
-            m_numbers << QString("%1.%2").arg(lesson).arg(step);
-        ++lesson;
+            m_numbers << QString("%1.%2").arg(steps.front().lessonNumber).arg(step);
     }
     endResetModel();
 }

@@ -139,8 +139,7 @@ void BoardView::showBoard()
 void BoardView::fitCells()
 {
     m_table->ensurePolished();
-    const QFontMetrics metrics = m_table->fontMetrics();
-    m_table->verticalHeader()->setDefaultSectionSize(metrics.height() + 4);
+    m_table->verticalHeader()->setDefaultSectionSize(m_table->verticalHeader()->sectionSizeHint(0));
     m_table->horizontalHeader()->setMinimumSectionSize(1);
     m_table->horizontalHeader()->setResizeContentsPrecision(1);
     m_table->resizeColumnsToContents();

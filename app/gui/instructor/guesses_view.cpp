@@ -106,7 +106,7 @@ void GuessesView::showSpread()
     if (!m_reveals->isChecked())
         spread.result.reset();
     setMessageText(*m_words, spread.question + '\n' + spread.describe());
-    m_chart->setSpec(dotPlot(spread));
+    m_chart->setSpec(spread.choices.isEmpty() ? dotPlot(spread) : ChartSpec());
 }
 
 } // namespace kindling::gui

@@ -4,6 +4,7 @@
 #include "app/core/store/targets.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
+#include "base/installation.h"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -11,20 +12,15 @@
 #include <QListWidget>
 
 namespace kindling::gui {
-namespace {
-
-constexpr int idRole = Qt::UserRole;
-constexpr int minutesRole = Qt::UserRole + 1;
-
-} // namespace
 
 MakeWorkshopDialog::MakeWorkshopDialog(AppContext &context, const course::Course &course, const Workshop &earlier,
                                        const QString &path, QWidget *parent)
     : QDialog(parent),
       m_service(context.runs.service()),
-      m_courseFolder(course.folder),
+      m_course(course),
       m_title(makeField("title", tr("As students will see it"))),
       m_file(makeField("file", {})),
+      m_route(new QComboBox),
       m_lessons(new QListWidget),
       m_minutes(makeLabel({}, "quiet")),
       m_cluster(new QComboBox),
@@ -35,21 +31,20 @@ MakeWorkshopDialog::MakeWorkshopDialog(AppContext &context, const course::Course
     setObjectName("makeWorkshopDialog");
     setWindowTitle(tr("Make a workshop file"));
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(980, 560);
+    resize(QSize(980, 620).boundedTo(parent->window()->size()));
     m_title->setText(earlier.title);
-    m_file->setText(path.isEmpty() ? QDir::home().filePath("workshop.yaml") : path);
+    m_file->setText(path.isEmpty() ? installation::documents("workshop.yaml") : path);
     m_file->setAccessibleName(tr("File"));
     m_lessons->setObjectName("lessons");
     m_lessons->setAccessibleName(tr("Lessons"));
     m_minutes->setObjectName("minutes");
-    const QList<course::Episode> chosen = course.only(earlier.lessons).value_or(course).episodes;
-    for (const course::Episode &episode : course.episodes) {
-        auto *item = new QListWidgetItem(tr("%1 (%2 min)").arg(episode.title).arg(episode.minutes), m_lessons);
-        item->setData(idRole, episode.id);
-        item->setData(minutesRole, episode.minutes);
-        item->setCheckState(std::ranges::contains(chosen, episode.id, &course::Episode::id) ? Qt::Checked
-                                                                                            : Qt::Unchecked);
-    }
+    m_route->setObjectName("route");
+    m_route->setAccessibleName(tr("Route"));
+    m_route->addItem(tr("My own choice of lessons"), QString());
+    for (const course::Route &route : course.routes)
+        m_route->addItem(route.title, route.id);
+    m_route->setCurrentIndex(std::max(0, m_route->findData(earlier.route)));
+    showLessons(earlier.lessons);
 
     QPushButton *browse = makeButton(tr("Choose…"), "chooseFile", "segment");
     QBoxLayout *fileRow = makeRow(nullptr);
@@ -58,6 +53,8 @@ MakeWorkshopDialog::MakeWorkshopDialog(AppContext &context, const course::Course
     QFormLayout *form = makeForm(nullptr);
     form->addRow(tr("Title"), m_title);
     form->addRow(tr("File"), fileRow);
+    form->addRow(tr("Route"), m_route);
+    form->setRowVisible(m_route, !course.routes.isEmpty());
     QBoxLayout *left = makeColumn(nullptr);
     left->addLayout(form);
     left->addWidget(m_lessons, 1);
@@ -73,11 +70,12 @@ MakeWorkshopDialog::MakeWorkshopDialog(AppContext &context, const course::Course
     m_make = addDialogButtons(*this, tr("Make it"), "confirmMake");
 
     connect(m_lessons, &QListWidget::itemChanged, this, &MakeWorkshopDialog::showMinutes);
+    connect(m_route, &QComboBox::currentIndexChanged, this,
+            [this](int index) { showLessons(index == 0 ? checkedLessons() : QStringList()); });
     connect(browse, &QPushButton::clicked, this, [this] {
         if (const QString file = QFileDialog::getSaveFileName(this, windowTitle(), m_file->text()); !file.isEmpty())
             m_file->setText(file);
     });
-    showMinutes();
 }
 
 QWidget *MakeWorkshopDialog::makeClusterFields(const Workshop &earlier, const QString &chosenCluster)
@@ -127,25 +125,54 @@ QWidget *MakeWorkshopDialog::makeClusterFields(const Workshop &earlier, const QS
     return fields;
 }
 
-void MakeWorkshopDialog::showMinutes()
+/// With none chosen, it checks all of them, or those of the route.
+void MakeWorkshopDialog::showLessons(const QStringList &chosen)
 {
-    std::chrono::minutes total{};
+    const QString route = m_route->currentData().toString();
+    const QList<course::Episode> checked = m_course.along(route, chosen).value_or(m_course).episodes;
+    const QSignalBlocker blocker(m_lessons);
+    m_lessons->clear();
+    for (const course::Episode &episode : std::as_const(m_course.episodes)) {
+        const auto planned = std::ranges::find(checked, episode.id, &course::Episode::id);
+        const int minutes = (planned == checked.end() ? episode : *planned).minutes;
+        auto *item =
+            new QListWidgetItem(tr("%1 (%2 min)").arg(m_course.numberedTitleOf(episode)).arg(minutes), m_lessons);
+        item->setData(Qt::UserRole, episode.id);
+        item->setCheckState(planned == checked.end() ? Qt::Unchecked : Qt::Checked);
+    }
+    showMinutes();
+}
+
+/// In the route's order, if they are just the route's.
+QStringList MakeWorkshopDialog::checkedLessons() const
+{
+    QStringList ids;
     for (int row = 0; row < m_lessons->count(); ++row) {
         if (const QListWidgetItem *item = m_lessons->item(row); item->checkState() == Qt::Checked)
-            total += std::chrono::minutes(item->data(minutesRole).toInt());
+            ids << item->data(Qt::UserRole).toString();
     }
-    m_minutes->setText(tr("These take %1 hours, without breaks.").arg(presenting::formatClock(total)));
+    const QStringList planned = m_course.routes.value(m_route->currentIndex() - 1).lessonIds();
+    return std::ranges::is_permutation(ids, planned) ? planned : ids;
+}
+
+void MakeWorkshopDialog::showMinutes()
+{
+    const QStringList ids = checkedLessons();
+    const QString route = m_route->currentData().toString();
+    const Result<course::Course> chosen = m_course.along(route, ids);
+    const QString total = presenting::formatClock(
+        ids.isEmpty() || !chosen ? std::chrono::minutes() : presenting::timetableOf(*chosen).last().ends);
+    m_minutes->setText((route.isEmpty() ? tr("These take %1 hours, without breaks.")
+                                        : tr("These take %1 hours, with the route's breaks."))
+                           .arg(total));
 }
 
 Result<WorkshopRequest> MakeWorkshopDialog::request() const
 {
-    WorkshopRequest request{.draft = {.title = m_title->text()},
-                            .courseFolder = m_courseFolder,
-                            .cluster = m_cluster->currentData().toString()};
-    for (int row = 0; row < m_lessons->count(); ++row) {
-        if (const QListWidgetItem *item = m_lessons->item(row); item->checkState() == Qt::Checked)
-            request.draft.lessons << item->data(idRole).toString();
-    }
+    WorkshopRequest request{
+        .draft = {.title = m_title->text(), .lessons = checkedLessons(), .route = m_route->currentData().toString()},
+        .courseFolder = m_course.folder,
+        .cluster = m_cluster->currentData().toString()};
     if (request.draft.lessons.isEmpty())
         return fail(Error::Kind::Input, tr("Choose at least one lesson."));
     if (m_file->text().trimmed().isEmpty())

@@ -33,13 +33,16 @@ signals:
 private:
     QWidget *makeClusterFields(const Workshop &earlier, const QString &chosenCluster);
     Result<WorkshopRequest> request() const;
+    void showLessons(const QStringList &chosen);
+    QStringList checkedLessons() const;
     void showMinutes();
 
     std::shared_ptr<RunService> m_service;
-    QString m_courseFolder;
+    course::Course m_course;
     LatestTask m_making;
     QLineEdit *m_title;
     QLineEdit *m_file;
+    QComboBox *m_route;
     QListWidget *m_lessons;
     QLabel *m_minutes;
     QComboBox *m_cluster;

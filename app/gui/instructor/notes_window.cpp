@@ -24,6 +24,9 @@ QWidget *makeTimetable(const course::Course &course, const course::Episode &curr
         const char *role = &episode == &current ? "heading" : "quiet";
         form->addRow(makeLabel(formatClock(slot.begins), role),
                      makeLabel(Tr::tr("%1 (%2 min)").arg(episode.title).arg(episode.minutes), role));
+        if (episode.breakMinutes > 0)
+            form->addRow(makeLabel(formatClock(slot.ends), "quiet"),
+                         makeLabel(Tr::tr("Break (%1 min)").arg(episode.breakMinutes), "quiet"));
     }
     form->addRow(makeLabel(formatClock(timetable.last().ends), "quiet"), makeLabel(Tr::tr("The end"), "quiet"));
     return frame;

@@ -5,7 +5,7 @@
 #include "app/gui/controls/segmented_choice.h"
 #include "app/gui/controls/widgets.h"
 #include "lessons/course/attributes.h"
-#include "lessons/course/exercise.h"
+#include "lessons/course/course.h"
 
 namespace kindling::gui {
 namespace {
@@ -36,7 +36,7 @@ std::optional<QString> takeHeading(Block &block)
     if (!match.hasMatch())
         return std::nullopt;
     block.text.remove(0, match.capturedEnd());
-    return course::withoutAttributes("# " + match.captured(1)).sliced(2).remove('`').remove("**").trimmed();
+    return course::plainHeading(course::withoutAttributes("# " + match.captured(1)).sliced(2)).trimmed();
 }
 
 class Builder
@@ -91,6 +91,8 @@ private:
         code->setAccessibleName(isOutput ? Tr::tr("Output") : Tr::tr("Code"));
         code->setPlainText(withSiteFacts(block.text.chopped(block.text.endsWith('\n') ? 1 : 0), m_context.site));
         code->fitHeightToText();
+        if (!isOutput)
+            code->offerCopying();
         return code;
     }
 

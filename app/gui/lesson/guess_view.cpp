@@ -49,8 +49,9 @@ void GuessView::showComparison()
     if (!m_result)
         return;
     const QString result = Quantity::format(*m_result, m_prediction.unit);
+    const bool isOfOneRun = m_prediction.requiredRun.has_value(); // which may not be the newest
     if (!m_guess) {
-        m_comparison->setText(tr("This run gave %1.").arg(result));
+        m_comparison->setText((isOfOneRun ? tr("The result is %1.") : tr("This run gave %1.")).arg(result));
         return;
     }
     const double ratio = *m_result / *m_guess;
@@ -59,9 +60,9 @@ void GuessView::showComparison()
                            : !(ratio > 0) || std::isinf(ratio) || (ratio > 0.5 && ratio < 2) ? QString()
                            : ratio > 1 ? tr("That is %1 times as much.").arg(times)
                                        : tr("Your guess is %1 times that.").arg(times);
-    m_comparison->setText(tr("You guessed %1, and this run gave %2. %3")
-                              .arg(Quantity::format(*m_guess, m_prediction.unit), result, remark)
-                              .trimmed());
+    const QString sentence =
+        isOfOneRun ? tr("You guessed %1, and the result is %2. %3") : tr("You guessed %1, and this run gave %2. %3");
+    m_comparison->setText(sentence.arg(Quantity::format(*m_guess, m_prediction.unit), result, remark).trimmed());
 }
 
 } // namespace kindling::gui

@@ -1,15 +1,16 @@
 #include "app/gui/lesson/prose.h"
 
 #include "app/core/classroom/site_facts.h"
+#include "app/gui/controls/desktop.h"
 #include "app/gui/controls/links.h"
+#include "app/gui/controls/unbroken_code.h"
 #include "app/gui/controls/widgets.h"
-#include "app/gui/lesson/block_view.h"
+#include "app/gui/lesson/course_page.h"
+#include "app/gui/lesson/figure_image.h"
 #include "app/gui/theme/theme.h"
-#include "base/files.h"
 
 #include <QDesktopServices>
-#include <QImageReader>
-#include <QPainter>
+#include <QFileInfo>
 
 namespace kindling::gui {
 namespace {
@@ -29,48 +30,13 @@ QString styleOfProse()
              QString::number(10 * Theme::instance().zoom()));
 }
 
-/// Draws the figure on white, since figures are made for white pages.
-QImage readFigure(const QString &path, int maxWidth, qreal pixelRatio)
+/// Any file but a page might be a program, so only its folder opens.
+void openFile(const QString &path, const RenderContext &context, QWidget &parent)
 {
-    QImageReader reader(path, QFileInfo(path).suffix().toLower().toLatin1());
-    reader.setAutoDetectImageFormat(false); // only files named .svg have been checked as SVG
-    const QSize size = reader.size().scaled(reader.size().boundedTo({maxWidth, 2 * maxWidth}), Qt::KeepAspectRatio);
-    reader.setScaledSize(size * pixelRatio);
-    const QImage read = reader.read();
-    if (read.isNull())
-        return {};
-    QImage image(read.size(), QImage::Format_RGB32);
-    image.fill(Qt::white);
-    QPainter(&image).drawImage(0, 0, read);
-    image.setDevicePixelRatio(pixelRatio);
-    return image;
-}
-
-/// Opens a course's Markdown page, such as its setup. Any other file might be a program, so only its folder opens.
-void openFile(const QString &path, RenderContext context, QWidget *parent)
-{
-    if (!path.endsWith(".md", Qt::CaseInsensitive) && !path.endsWith(".Rmd", Qt::CaseInsensitive)) {
-        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(path).path()));
-        return;
-    }
-    static const QRegularExpression frontMatter(R"(\A---\n.*?\n---\n)", QRegularExpression::DotMatchesEverythingOption);
-    Result<QString> read = readText(path);
-    const QString text = read ? read->remove(frontMatter) : QString();
-    context.source.path = path;
-    context.references += course::referencesIn(text);
-    auto *page = new QWidget;
-    QBoxLayout *column = makeColumn(page, {24, 18, 24, 18});
-    if (!read)
-        column->addWidget(makeLabel(read.error().text()));
-    addBlocks(*column, course::parseBlocks(text, context.source).blocks, context, {});
-    column->addStretch();
-    auto *dialog = new QDialog(parent->window());
-    dialog->setObjectName("coursePage");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QFileInfo(path).fileName());
-    dialog->resize(740, 620);
-    makeColumn(dialog)->addWidget(makeScrolling(page, Tr::tr("Page")));
-    dialog->show();
+    if (path.endsWith(".md", Qt::CaseInsensitive) || path.endsWith(".Rmd", Qt::CaseInsensitive))
+        showCoursePage(path, context, parent);
+    else
+        openOnDesktop(QFileInfo(path).path(), parent);
 }
 
 class Prose final : public QLabel
@@ -89,8 +55,7 @@ public:
                 m_figures[url] = readFigure(url.path(), m_figureWidth, devicePixelRatio());
             return m_figures.value(url);
         });
-        static const QRegularExpression shortCode("<code>(?=[^<]{1,24}</code>)"); // or a line could break inside --mem
-        m_html.replace(shortCode, "<code style='white-space: nowrap'>");
+        m_html = withUnbrokenCode(m_html);
         m_html.replace("<p><img ", "<p class='figure'><img ");
         setAccessibleDescription(QRegularExpression(R"re(<img [^>]*alt="([^"]*)")re").match(m_html).captured(1));
         restyle();
@@ -100,7 +65,7 @@ public:
             if (url.scheme() == course::stepScheme)
                 links::follow(links::to(url.path()));
             else if (url.scheme() == course::fileScheme)
-                openFile(url.path(), context, this);
+                openFile(url.path(), context, *this);
             else if (!url.scheme().isEmpty())
                 QDesktopServices::openUrl(url);
         });

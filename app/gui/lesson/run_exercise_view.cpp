@@ -1,18 +1,20 @@
 #include "app/gui/lesson/run_exercise_view.h"
 
 #include "app/gui/controls/banner.h"
+#include "app/gui/controls/desktop.h"
+#include "app/gui/controls/segmented_choice.h"
 #include "app/gui/controls/widgets.h"
+#include "app/gui/editor/file_editor.h"
 #include "app/gui/editor/script_editor.h"
 #include "app/gui/experiment/run_buttons.h"
 #include "app/gui/experiment/settings_form.h"
 #include "app/gui/experiment/target_choice.h"
-#include "app/gui/lesson/guess_view.h"
 #include "app/gui/results/result_panel.h"
+#include "app/gui/results/scaling_view.h"
 #include "app/gui/scripts/script_form.h"
 #include "app/viewmodels/script_session.h"
 
 #include <QCheckBox>
-#include <QDesktopServices>
 #include <QSplitter>
 #include <QTabWidget>
 
@@ -25,7 +27,9 @@ RunExerciseView::RunExerciseView(StepSession &session)
       m_results(new ResultPanel(m_runs.runs()))
 {
     m_results->follow(m_runs);
-    m_results->tabs().setCurrentIndex(static_cast<int>(course::resultTabs().indexOf(m_exercise.tab)));
+    m_results->preferTab(m_exercise.tab);
+    if (m_exercise.tab == "scaling")
+        m_results->tabs().addTab(new ScalingView([this] { return m_runs.scalingRequest(); }), tr("Scaling"));
     makeColumn(this)->addWidget(makeWorkspace());
 
     connect(&m_runs, &RunSession::resultsChanged, this, [this] {
@@ -45,17 +49,19 @@ QWidget *RunExerciseView::makeWorkspace()
     if (!script)
         return m_results;
     const QFileInfo file(script->file().path());
-    QPushButton *openFolder = makeButton(tr("Open its folder"), "openFolder", "link");
-    connect(openFolder, &QPushButton::clicked, this,
-            [file] { QDesktopServices::openUrl(QUrl::fromLocalFile(file.path())); });
-    QBoxLayout *heading = makeRow(nullptr);
-    heading->addWidget(makeLabel(file.fileName(), "heading"), 1);
-    heading->addWidget(openFolder);
+    m_editor = new ScriptEditor(*script);
+    for (const QString &companion : m_session.step().as<course::ScriptExercise>()->companions) {
+        // A file that is not text has no tab.
+        if (const Result<FileEditor *> added =
+                m_editor->addFile(file.path() + '/' + QFileInfo(companion).fileName(), false))
+            (*added)->makeReadOnly(tr("The exercise uses this file. You can read it, but not change it."));
+    }
+    QPushButton *openFolder = makeIconButton(Icon::Folder, tr("Open its folder"), "openFolder");
+    connect(openFolder, &QPushButton::clicked, this, [file, openFolder] { openOnDesktop(file.path(), *openFolder); });
+    m_editor->setCornerWidget(openFolder);
     auto *upper = new QWidget;
     setRole(upper, "results");
-    QBoxLayout *column = makeColumn(upper, {20, 10, 20, 6}, 2);
-    column->addLayout(heading);
-    column->addWidget(m_editor = new ScriptEditor(*script), 1);
+    makeColumn(upper, {20, 6, 20, 6})->addWidget(m_editor);
 
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -78,8 +84,6 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
                                    "Without one, read it and skip it.")
                               : tr("This step downloads from the internet."));
     }
-    if (m_exercise.prediction)
-        footer.addWidget(makeGuess());
     const course::Step &step = m_session.step();
     const QList<Target> &targets = m_session.targets();
     if (const auto *experiment = step.as<course::ExperimentExercise>())
@@ -88,6 +92,10 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
         footer.addWidget(makeScriptForm(*qobject_cast<ScriptSession *>(&m_runs), targets, /*offerDryRun=*/false));
     else if (m_runs.runsLocally())
         footer.addWidget(makeTargetChoice(m_runs, targets));
+    if (!m_exercise.gpuCounts.isEmpty())
+        footer.addWidget(makeGpuChoice());
+    if (m_exercise.solutionRun().stopAfter)
+        footer.addWidget(makeResumeButton());
     if (m_session.hasRecording())
         footer.addWidget(makeRecordingSwitch());
     footer.addWidget(m_buttons = new RunButtons(m_runs));
@@ -97,12 +105,28 @@ QBoxLayout &RunExerciseView::addControls(QBoxLayout &footer)
     return m_buttons->row();
 }
 
-QWidget *RunExerciseView::makeGuess()
+QWidget *RunExerciseView::makeGpuChoice()
 {
-    auto *view = new GuessView(*m_exercise.prediction, m_session.progress().guess);
-    connect(view, &GuessView::guessed, &m_session, &StepSession::guess);
-    connect(&m_session, &StepSession::changed, view, [this, view] { view->setResult(m_session.result()); });
-    return view;
+    QStringList labels;
+    for (const qint64 count : m_exercise.gpuCounts)
+        labels << (count == 1 ? tr("1 GPU") : tr("%1 GPUs").arg(count));
+    auto *choice = new SegmentedChoice(labels);
+    connect(choice, &SegmentedChoice::chosen, this,
+            [this](int index) { m_runs.setSpread(m_exercise.gpuCounts[index], {}); });
+    return choice;
+}
+
+QWidget *RunExerciseView::makeResumeButton()
+{
+    QPushButton *button = makeButton(tr("Resume the stopped run"), "resume");
+    connect(button, &QPushButton::clicked, &m_runs, &RunSession::resume);
+    const auto offer = [this, button] {
+        const Status status = m_runs.local() ? m_runs.local()->record.summary.status : Status::Unknown;
+        button->setEnabled(status == Status::Stopped || status == Status::Cancelled);
+    };
+    connect(&m_runs, &RunSession::resultsChanged, button, offer);
+    offer();
+    return button;
 }
 
 QWidget *RunExerciseView::makeRecordingSwitch()
@@ -124,10 +148,10 @@ void RunExerciseView::showPrimaryButton()
 
 bool RunExerciseView::showLine(const QString &file, int line)
 {
-    if (!m_editor || qobject_cast<ScriptSession *>(&m_runs)->file().path() != file)
-        return false;
-    m_editor->showFailingLine(line);
-    return true;
+    FileEditor *editor = m_editor ? m_editor->editorOf(file) : nullptr;
+    if (editor)
+        m_editor->showFailingLine(*editor, line);
+    return editor != nullptr;
 }
 
 } // namespace kindling::gui

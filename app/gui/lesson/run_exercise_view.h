@@ -23,7 +23,8 @@ public:
 
 private:
     QWidget *makeWorkspace();
-    QWidget *makeGuess();
+    QWidget *makeGpuChoice();
+    QWidget *makeResumeButton();
     QWidget *makeRecordingSwitch();
     void showPrimaryButton();
 

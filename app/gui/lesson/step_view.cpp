@@ -1,18 +1,36 @@
 #include "app/gui/lesson/step_view.h"
 
 #include "app/gui/controls/banner.h"
+#include "app/gui/controls/split_view.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/lesson/block_view.h"
+#include "app/gui/lesson/choice_guess_view.h"
+#include "app/gui/lesson/guess_view.h"
 #include "app/gui/lesson/log_exercise_view.h"
 #include "app/gui/lesson/quiz_view.h"
+#include "app/gui/lesson/requirements_view.h"
 #include "app/gui/lesson/run_exercise_view.h"
-#include "app/gui/lesson/terminal_view.h"
+#include "app/gui/lesson/terminal_exercise_view.h"
 #include "app/gui/theme/theme.h"
+
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QTimer>
 
 namespace kindling::gui {
 namespace {
 
 constexpr int margin = 24;
+
+QWidget *makeGuess(StepSession &session, const course::GuessPrompt &prediction)
+{
+    if (!prediction.choices.isEmpty())
+        return makeChoiceGuessView(session, prediction);
+    auto *view = new GuessView(prediction, session.progress().guess);
+    QObject::connect(view, &GuessView::guessed, &session, &StepSession::guess);
+    QObject::connect(&session, &StepSession::changed, view, [&session, view] { view->setResult(session.result()); });
+    return view;
+}
 
 } // namespace
 
@@ -40,6 +58,8 @@ StepView::StepView(StepSession &session)
     column->addWidget(footer);
     QBoxLayout *footerColumn = makeColumn(footer, {margin, 12, margin, 14}, 10);
     footerColumn->addWidget(m_verdict); // above the controls, which must not move when it appears
+    if (const course::GuessPrompt *prediction = session.step().prediction(); prediction && m_exercise)
+        footerColumn->addWidget(makeGuess(session, *prediction));
     QBoxLayout &buttons =
         m_exercise ? m_exercise->addControls(*footerColumn) : ExerciseView().addControls(*footerColumn);
     buttons.addWidget(m_back);
@@ -47,8 +67,7 @@ StepView::StepView(StepSession &session)
 
     QBoxLayout *row = makeRow(this, {}, 0);
     if (m_exercise) {
-        row->addWidget(lesson, 17);
-        row->addWidget(m_exercise, session.runSession() ? 23 : 31); // squeue and nvidia-smi need 85 columns
+        row->addWidget(new SplitView(lesson, m_exercise, session.runSession() ? 43 : 35)); // squeue needs 85 columns
     } else {
         const auto limitWidth = [lesson] {
             lesson->setMaximumWidth(qRound(720 * Theme::instance().zoom()));
@@ -66,7 +85,7 @@ StepView::StepView(StepSession &session)
 ExerciseView *StepView::makeExercise()
 {
     if (m_session.terminal())
-        return new TerminalView(m_session);
+        return new TerminalExerciseView(m_session);
     if (m_session.step().as<course::LogExercise>())
         return new LogExerciseView(m_session);
     return m_session.runSession() ? new RunExerciseView(m_session) : nullptr;
@@ -77,8 +96,9 @@ QWidget *StepView::makeText()
     const course::Step &step = m_session.step();
     const course::Episode &episode = m_session.course().episodeOf(step);
     const qsizetype number = &step - episode.steps.constData() + 1;
-    QString where =
-        tr("%1 · %2 of %3").arg(episode.title, QString::number(number), QString::number(episode.steps.size()));
+    QString where = tr("%1 · %2 of %3")
+                        .arg(m_session.course().numberedTitleOf(episode), QString::number(number),
+                             QString::number(episode.steps.size()));
     if (number == 1 && episode.minutes > 0)
         where += tr(" · about %1 minutes").arg(episode.minutes);
     QPushButton *reset = makeButton(tr("Reset"), "resetStep", "link");
@@ -110,6 +130,8 @@ QWidget *StepView::makeText()
         connect(quiz, &QuizView::answered, &m_session, &StepSession::answer);
         return quiz;
     });
+    if (QWidget *requirements = makeRequirementsView(m_session))
+        column->addWidget(requirements);
     column->addStretch();
     QWidget *scrolling = makeScrolling(text, step.title);
     scrolling->setObjectName("stepText");
@@ -117,15 +139,35 @@ QWidget *StepView::makeText()
     return scrolling;
 }
 
+/// The solution explains the result, so a student who needed no hint sees it too.
+void StepView::openSolution()
+{
+    auto *toggle = findChild<QPushButton *>("solution");
+    if (!toggle)
+        return;
+    toggle->parentWidget()->show();
+    toggle->setChecked(true);
+    auto *text = findChild<QScrollArea *>("stepText");
+    constexpr std::chrono::milliseconds timeForLayout(50);
+    QTimer::singleShot(timeForLayout, toggle, [text, toggle] {
+        text->verticalScrollBar()->setValue(toggle->mapTo(text->widget(), QPoint()).y() - margin);
+    });
+}
+
 void StepView::showState()
 {
     const std::optional<course::GoalResult> &verdict = m_session.verdict();
     if (verdict && verdict->passed)
         m_verdict->setMessage(Banner::Tone::Good, tr("That meets the goal."));
+    else if (verdict && verdict->counts)
+        m_verdict->setMessage(Banner::Tone::Info, verdict->message);
     else if (verdict)
         m_verdict->setMessage(Banner::Tone::Caution, tr("Not yet. %1").arg(verdict->message));
     else
         m_verdict->setMessage(Banner::Tone::Bad, m_session.problem() ? m_session.problem()->text() : QString());
+
+    if (verdict && verdict->passed && !std::exchange(m_hasExplained, true))
+        openSolution();
 
     const bool ready = m_session.progress().done || m_session.step().isTextOnly();
     const bool isLast = &m_session.step() == m_session.course().steps().last();

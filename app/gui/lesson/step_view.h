@@ -27,6 +27,7 @@ signals:
 private:
     QWidget *makeText();
     ExerciseView *makeExercise();
+    void openSolution();
     void showState();
 
     StepSession &m_session;
@@ -34,6 +35,7 @@ private:
     ExerciseView *m_exercise;
     QPushButton *m_back;
     QPushButton *m_next;
+    bool m_hasExplained = false;
 };
 
 } // namespace kindling::gui

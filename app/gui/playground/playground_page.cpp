@@ -1,6 +1,7 @@
 #include "app/gui/playground/playground_page.h"
 
 #include "app/core/store/targets.h"
+#include "app/gui/controls/split_view.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/experiment/run_buttons.h"
 #include "app/gui/experiment/settings_form.h"
@@ -12,6 +13,7 @@
 #include "app/gui/results/scaling_view.h"
 #include "base/experiment_settings.h"
 
+#include <QMenu>
 #include <QTabWidget>
 
 namespace kindling::gui {
@@ -19,17 +21,48 @@ namespace {
 
 constexpr QLatin1StringView progressId("playground"); // a step's id always has a slash
 
-/// Every setting but epochs, which conflicts with steps. Those that are changed most often come first.
-QList<course::ExperimentExercise::Control> allControls()
+/// Every setting but epochs, which conflicts with steps. A name stands for all the keys that begin with it.
+QList<std::pair<QString, QStringList>> settingGroups()
+{
+    return {
+        {PlaygroundPage::tr("Model and data"), {"model", "data"}},
+        {PlaygroundPage::tr("Memory"),
+         {"batch_size", "accumulation_steps", "precision", "grad_scaler", "activation_checkpointing", "channels_last"}},
+        {PlaygroundPage::tr("Training"), {"optimizer", "learning_rate", "steps", "checkpoint_every", "seed"}},
+        {PlaygroundPage::tr("Loading data"), {"sample_cost_ms", "num_workers", "pin_memory", "wait_each_step"}},
+        {PlaygroundPage::tr("Sharing the GPU"), {"memory_cap_mib", "other_process_mib"}}};
+}
+
+SettingsForm *makeGroupedForm(ExperimentSession &session)
 {
     QList<course::ExperimentExercise::Control> controls;
-    for (const Setting &setting : allSettings()) {
-        if (setting.key != "epochs")
-            controls.push_back({&setting, {}});
+    QList<std::pair<QString, const Setting *>> headings;
+    for (const auto &[title, names] : settingGroups()) {
+        const qsizetype first = controls.size();
+        for (const Setting &setting : allSettings()) {
+            if (std::ranges::any_of(names, [&](const QString &name) { return qt(setting.key).startsWith(name); }))
+                controls.push_back({&setting, {}});
+        }
+        headings.emplace_back(title, controls.at(first).setting);
     }
-    std::ranges::stable_partition(
-        controls, [](const auto &control) { return !control.setting->key.starts_with("model_options"); });
-    return controls;
+    auto *form = new SettingsForm(session, controls, allLocalTargets());
+    form->offerDryRun();
+    for (const auto &[title, first] : std::as_const(headings))
+        form->beginGroup(title, *first);
+    return form;
+}
+
+QPushButton *makePresetButton(ExperimentSession &session)
+{
+    QPushButton *button = makeButton(PlaygroundPage::tr("Presets"), "presets", "segment");
+    auto *menu = new QMenu(button);
+    const Result<QList<Preset>> presets = allPresets();
+    if (!presets)
+        menu->addAction(presets.error().text())->setEnabled(false);
+    for (const Preset &preset : presets.value_or(QList<Preset>()))
+        menu->addAction(preset.title, &session, [&session, preset] { session.load(preset); });
+    button->setMenu(menu);
+    return button;
 }
 
 ExperimentSession::State restore(const course::StepProgress &saved)
@@ -45,15 +78,6 @@ ExperimentSession::State restore(const course::StepProgress &saved)
     return state;
 }
 
-Result<PreflightRequest> scalingRequest(const ExperimentSession &session)
-{
-    const std::optional<Card> card = cardOf(session.state().target);
-    if (!card)
-        return fail(Error::Kind::Usage, PlaygroundPage::tr("Choose a virtual GPU first."));
-    return session.experiment().transform(
-        [&](const Experiment &experiment) { return PreflightRequest{.experiment = experiment, .card = *card}; });
-}
-
 } // namespace
 
 PlaygroundPage::PlaygroundPage(AppContext &context, ProgressStore &progress)
@@ -64,11 +88,12 @@ PlaygroundPage::PlaygroundPage(AppContext &context, ProgressStore &progress)
     setRole(this, "page");
 
     auto *settings = new QWidget;
-    auto *form = new SettingsForm(*m_session, allControls(), allLocalTargets());
-    form->offerDryRun();
+    QBoxLayout *heading = makeRow(nullptr);
+    heading->addWidget(makeLabel(tr("Playground"), "title"), 1);
+    heading->addWidget(makePresetButton(*m_session));
     QBoxLayout *settingColumn = makeColumn(settings, {22, 18, 18, 12}, 10);
-    settingColumn->addWidget(makeLabel(tr("Playground"), "title"));
-    settingColumn->addWidget(form);
+    settingColumn->addLayout(heading);
+    settingColumn->addWidget(makeGroupedForm(*m_session));
     settingColumn->addStretch();
 
     auto *footer = new QWidget;
@@ -78,7 +103,6 @@ PlaygroundPage::PlaygroundPage(AppContext &context, ProgressStore &progress)
     footerColumn->addWidget(new RunButtons(*m_session));
 
     auto *left = new QWidget;
-    left->setFixedWidth(460);
     QBoxLayout *leftColumn = makeColumn(left, {}, 0);
     leftColumn->addWidget(makeScrolling(settings, Tr::tr("Settings")), 1);
     leftColumn->addWidget(footer);
@@ -87,11 +111,9 @@ PlaygroundPage::PlaygroundPage(AppContext &context, ProgressStore &progress)
     results->follow(*m_session);
     results->tabs().insertTab(2, new FixesView(*m_session), tr("Fixes"));
     results->tabs().insertTab(5, new PrecisionView(*m_session, context.runs), tr("Precision"));
-    results->tabs().insertTab(6, new ScalingView([this] { return scalingRequest(*m_session); }), tr("Scaling"));
+    results->tabs().insertTab(6, new ScalingView([this] { return m_session->scalingRequest(); }), tr("Scaling"));
 
-    QBoxLayout *row = makeRow(this, {}, 0);
-    row->addWidget(left);
-    row->addWidget(results, 1);
+    makeColumn(this)->addWidget(new SplitView(left, results, 41));
 }
 
 } // namespace kindling::gui

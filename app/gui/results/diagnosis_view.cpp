@@ -3,6 +3,7 @@
 #include "app/gui/controls/code_view.h"
 #include "app/gui/controls/links.h"
 #include "app/gui/controls/widgets.h"
+#include "app/gui/results/packages_dialog.h"
 
 #include <QFileInfo>
 
@@ -13,7 +14,8 @@ DiagnosisView::DiagnosisView()
       m_fixHeading(makeLabel(tr("What to do"), "heading")),
       m_fix(makeMessageLabel({})),
       m_toLine(makeButton({}, "goToLine", "link")),
-      m_toLesson(makeButton(tr("Open the related lesson"), "goToLesson", "link"))
+      m_toLesson(makeButton(tr("Open the related lesson"), "goToLesson", "link")),
+      m_install(makeButton({}, "installPackage"))
 {
     setObjectName("diagnosis");
     m_evidence->setObjectName("evidence");
@@ -21,12 +23,14 @@ DiagnosisView::DiagnosisView()
     m_evidence->fitHeightToText();
 
     QBoxLayout *row = makeRow(nullptr, {}, 20);
+    m_install->setToolTip(tr("For runs on this computer and on the practice cluster"));
     row->addWidget(m_toLine);
     row->addWidget(m_toLesson);
     row->addStretch();
     QBoxLayout *column = makeColumn(this, {}, 6);
     column->addWidget(m_fixHeading);
     column->addWidget(m_fix);
+    column->addWidget(m_install, 0, Qt::AlignLeft);
     column->addLayout(row);
     column->addWidget(m_evidence);
     column->addStretch();
@@ -36,6 +40,8 @@ DiagnosisView::DiagnosisView()
     });
     connect(m_toLesson, &QPushButton::clicked, this,
             [this] { links::follow(links::to(m_diagnosis.lesson.value_or(""))); });
+    connect(m_install, &QPushButton::clicked, this,
+            [this] { (new PackagesDialog(window(), m_diagnosis.package.value_or("")))->open(); });
     setDiagnosis({}, {});
 }
 
@@ -63,6 +69,8 @@ void DiagnosisView::setDiagnosis(const Diagnosis &diagnosis, const QString &file
             .arg(diagnosis.line.value_or(0))
             .arg(diagnosis.cell ? tr("cell %1").arg(*diagnosis.cell) : QFileInfo(file).fileName().replace('&', "&&")));
     m_toLine->setVisible(diagnosis.line && m_fileExists);
+    m_install->setText(tr("Install %1 on this computer…").arg(diagnosis.package.value_or("")));
+    m_install->setVisible(diagnosis.package && !m_inLesson);
     m_toLesson->setVisible(diagnosis.lesson && !m_inLesson);
 }
 

@@ -37,6 +37,7 @@ private:
     QLabel *m_fix;
     QPushButton *m_toLine;
     QPushButton *m_toLesson;
+    QPushButton *m_install;
 };
 
 } // namespace kindling::gui

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "app/core/store/run_feed.h"
+#include "app/gui/charts/run_charts.h"
 
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
 class QTabWidget;
 
@@ -19,14 +20,16 @@ class CapacityBar;
 class ChartWidget;
 class CodeTab;
 class CodeView;
+class ComparisonView;
 class DiagnosisView;
+class FilesView;
 class LayerTable;
+class MetricsView;
 class RunStatus;
-class SegmentedChoice;
 class TasksView;
 class TimelineView;
 
-/// Shows a run's status, charts, code and log, with a second run for comparison.
+/// Shows a run's status, charts, code and log, with other runs drawn over it.
 class ResultPanel final : public QWidget
 {
     Q_OBJECT
@@ -34,8 +37,8 @@ class ResultPanel final : public QWidget
 public:
     explicit ResultPanel(BackgroundRuns &runs);
 
-    /// Either may be null.
-    void setRuns(const RunSnapshot *first, const RunSnapshot *second);
+    /// Any of them may be null.
+    void setRuns(const QList<const RunSnapshot *> &runs);
 
     /// Shows the session's runs from now on, and an experiment's code and layers too.
     void follow(RunSession &session);
@@ -44,6 +47,8 @@ public:
     void setRecording(std::optional<RunSnapshot> recording);
 
     CodeTab &codeTab() const { return *m_code; }
+    /// Opens one of course::resultTabs(), now or when a run first has something for it.
+    void preferTab(const QString &name);
     QTabWidget &tabs() const { return *m_tabs; }
 
 protected:
@@ -51,14 +56,19 @@ protected:
 
 private:
     void addTab(const QString &title, const QList<std::pair<QWidget *, int>> &parts);
+    /// Returns true if the tab was hidden, and now is not.
+    bool offerTab(QWidget *page, bool isOffered);
     void showSession();
     void refresh();
     void refreshTasks();
+    charts::Runs withAllTasks(const charts::Runs &runs) const;
+    void refreshStatuses(const QList<const RunSnapshot *> &runs);
+    void refreshFiles();
     void refreshLog();
     void refreshDiagnosis();
 
-    std::array<std::optional<RunSnapshot>, 2> m_runs; ///< with the chosen task in place of its sweep
-    std::array<std::optional<RunSnapshot>, 2> m_wholeRuns;
+    std::vector<std::optional<RunSnapshot>> m_runs; ///< with the chosen task in place of its sweep
+    std::vector<std::optional<RunSnapshot>> m_wholeRuns;
     const RunSession *m_session = nullptr;
     std::optional<RunSnapshot> m_recording;
     std::array<RunStatus *, 2> m_statuses;
@@ -75,11 +85,15 @@ private:
     ChartWidget *m_loss;
     ChartWidget *m_scale;
     CodeTab *m_code;
-    SegmentedChoice *m_logChoice;
+    QComboBox *m_logChoice;
     CodeView *m_log;
     DiagnosisView *m_diagnosis;
     TasksView *m_tasks;
+    MetricsView *m_metrics;
+    FilesView *m_files;
+    ComparisonView *m_comparison;
     QWidget *m_diagnosisTab = nullptr;
+    QWidget *m_preferredPage = nullptr;
 };
 
 } // namespace kindling::gui

@@ -2,6 +2,8 @@
 
 #include "app/core/analysis/advice.h"
 #include "app/core/analysis/summary.h"
+#include "app/core/classroom/by_hand.h"
+#include "app/gui/clusters/by_hand_button.h"
 #include "app/gui/controls/widgets.h"
 
 #include <QDateTime>
@@ -32,7 +34,7 @@ QString detailOf(const RunSnapshot &snapshot)
     if (record.summary.isActive() && record.summary.steps > 0 && record.activity)
         sentences << *record.activity;
     if (record.summary.ranOutOfGpuMemory() && record.summary.message && !snapshot.isPrediction && !record.wasHeldBack())
-        sentences << qt(*record.summary.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep);
+        sentences.prepend(qt(*record.summary.message).section(" is free.", 0, 0, QString::SectionIncludeTrailingSep));
     if (!snapshot.isRecording)
         sentences << advice::nextTime(record);
     sentences << summary::outputsLeft(record);
@@ -46,22 +48,29 @@ RunStatus::RunStatus(const QString &objectName, BackgroundRuns &runs)
       m_detail(makeMessageLabel({})),
       m_progress(new QProgressBar),
       m_fetchRest(makeButton(tr("Fetch them"), "fetchRest", "link")),
-      m_refresh(makeButton(tr("Refresh"), "refreshJob", "link"))
+      m_refresh(makeButton(tr("Refresh"), "refreshJob", "link")),
+      m_files(makeButton({}, "showFiles", "link")),
+      m_byHand(makeByHandButton([this] { return std::bind_front(byHand::manage, m_run); }))
 {
     setObjectName(objectName);
     m_progress->setTextVisible(false);
     QBoxLayout *column = makeColumn(this, {12, 8, 12, 8}, 4);
-    column->addWidget(m_headline);
+    QBoxLayout *heading = makeRow(nullptr);
+    heading->addWidget(m_headline, 1);
+    heading->addWidget(m_files, 0, Qt::AlignTop);
+    heading->addWidget(m_byHand, 0, Qt::AlignTop);
+    column->addLayout(heading);
     column->addWidget(m_detail);
     column->addWidget(m_progress);
     column->addWidget(m_fetchRest, 0, Qt::AlignLeft);
     column->addWidget(m_refresh, 0, Qt::AlignLeft);
-    connect(m_fetchRest, &QPushButton::clicked, this, [this, &runs] { runs.fetchAllOutputs(m_runId); });
-    connect(m_refresh, &QPushButton::clicked, this, [this, &runs] { runs.collect(m_runId); });
+    connect(m_fetchRest, &QPushButton::clicked, this, [this, &runs] { runs.fetchAllOutputs(m_run.id); });
+    connect(m_refresh, &QPushButton::clicked, this, [this, &runs] { runs.collect(m_run.id); });
+    connect(m_files, &QPushButton::clicked, this, &RunStatus::filesRequested);
     hide();
 }
 
-void RunStatus::setRun(const RunSnapshot *run, const QString &name)
+void RunStatus::setRun(const RunSnapshot *run, const QString &name, bool isOutdated)
 {
     setVisible(run != nullptr);
     if (!run) {
@@ -69,14 +78,19 @@ void RunStatus::setRun(const RunSnapshot *run, const QString &name)
         return;
     }
     const Summary &state = run->record.summary;
-    setRole(this, state.status == Status::Failed ? "bad" : state.status == Status::Unknown ? "caution" : "info");
-    const QString headline = headlineOf(*run);
+    setRole(this, state.status == Status::Failed && !isOutdated ? "bad"
+                  : state.status == Status::Unknown             ? "caution"
+                                                                : "info");
+    const QString headline = isOutdated && name.isEmpty() ? tr("Earlier: %1").arg(headlineOf(*run)) : headlineOf(*run);
     m_headline->setText((name.isEmpty() ? headline : name + ": " + headline).left(400));
     const QString detail = detailOf(*run);
     setMessageText(*m_detail, detail);
     m_detail->setVisible(!detail.isEmpty());
 
-    m_runId = run->record.id;
+    m_run = run->record;
+    m_files->setText(run->outputs.size() == 1 ? tr("1 file") : tr("%1 files").arg(run->outputs.size()));
+    m_files->setVisible(!run->outputs.isEmpty());
+    m_byHand->setVisible(run->record.latestJob().has_value());
     m_fetchRest->setVisible(run->record.outputsLeft && !state.isActive());
     m_refresh->setVisible(run->record.needsCollecting() && !state.isActive());
     m_progress->setVisible(state.isActive());

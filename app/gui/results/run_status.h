@@ -20,8 +20,13 @@ public:
     RunStatus(const QString &objectName, BackgroundRuns &runs);
 
     /// Hides the widget if `run` is null. `name` distinguishes two similar runs.
-    void setRun(const RunSnapshot *run, const QString &name = {});
+    /// An outdated failure is not shown in red.
+    void setRun(const RunSnapshot *run, const QString &name = {}, bool isOutdated = false);
     QString text() const;
+    bool shows(const QString &runId) const { return isVisible() && m_run.id == runId; }
+
+signals:
+    void filesRequested();
 
 private:
     QLabel *m_headline;
@@ -29,7 +34,9 @@ private:
     QProgressBar *m_progress;
     QPushButton *m_fetchRest;
     QPushButton *m_refresh;
-    QString m_runId;
+    QPushButton *m_files;
+    QPushButton *m_byHand;
+    Run m_run;
 };
 
 } // namespace kindling::gui

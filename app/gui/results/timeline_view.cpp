@@ -15,10 +15,12 @@ TimelineView::TimelineView()
     m_verdict->setObjectName("timelineVerdict");
     m_source->setObjectName("timelineSource");
     m_advice->setObjectName("timelineAdvice");
-    QBoxLayout *column = makeColumn(this, {0, 10, 0, 0});
+    auto *content = new QWidget;
+    QBoxLayout *column = makeColumn(content, {0, 10, 0, 0});
     for (QWidget *part : QWidgetList{m_verdict, m_lanes, m_source, m_advice})
         column->addWidget(part);
     column->addStretch();
+    makeColumn(this)->addWidget(makeScrolling(content, tr("Timeline")));
 }
 
 void TimelineView::setRun(const Run *run, const QString &name)

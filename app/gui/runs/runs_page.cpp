@@ -1,18 +1,21 @@
 #include "app/gui/runs/runs_page.h"
 
 #include "app/core/analysis/csv.h"
+#include "app/gui/charts/run_charts.h"
 #include "app/gui/charts/saving.h"
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/widgets.h"
 #include "app/gui/results/code_tab.h"
 #include "app/gui/results/result_panel.h"
+#include "app/gui/runs/disk_dialog.h"
+#include "app/gui/runs/run_actions.h"
+#include "app/gui/runs/run_table.h"
 #include "base/files.h"
 
-#include <QDesktopServices>
-#include <QHeaderView>
 #include <QMenu>
+#include <QShortcut>
+#include <QSplitter>
 #include <QTabWidget>
-#include <QTreeView>
 
 namespace kindling::gui {
 namespace {
@@ -32,58 +35,62 @@ RunsPage::RunsPage(AppContext &context)
       m_model(context.runs),
       m_help(makeLabel({}, "quiet")),
       m_listProblem(new Banner("runListProblem")),
-      m_problem(new Banner("runsProblem")),
-      m_filter(makeField("runFilter", tr("Filter by name, target, status, model or cause"))),
-      m_list(new QTreeView),
-      m_stopOrResume(makeButton({}, "stopOrResume")),
-      m_openFolder(makeButton(tr("Open its folder"), "openFolder")),
+      m_message(new Banner("runsProblem")),
+      m_filter(makeField("runFilter", tr("Filter by any word in the table, a note or a cause"))),
+      m_list(new RunTable(m_model)),
+      m_actions(new RunActions(context, *m_message)),
       m_export(makeExportButton()),
-      m_results(new ResultPanel(context.runs)),
-      m_watchers{RunWatcher(context.runs.store()), RunWatcher(context.runs.store())}
+      m_note(makeLabel({}, "quiet")),
+      m_results(new ResultPanel(context.runs))
 {
     setObjectName("runsPage");
     setRole(this, "page");
     m_help->setObjectName("runsHelp");
+    m_help->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_note->setObjectName("shownNote");
+    m_note->setMaximumHeight(3 * fontMetrics().lineSpacing());
     m_filter->setAccessibleName(tr("Filter"));
     m_filter->setClearButtonEnabled(true);
-    m_list->setObjectName("runList");
-    m_list->setAccessibleName(tr("Runs"));
-    m_list->setModel(&m_model);
-    m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
-    m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    m_list->header()->setStretchLastSection(false);
-    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_list->header()->setSectionResizeMode(RunListModel::Title, QHeaderView::Stretch);
+    setRole(m_results, "page");
+    QPushButton *disk = makeButton(tr("Disk space…"), "diskSpace", "segment");
+    m_actions->row().addWidget(m_export);
+    m_actions->row().addWidget(m_help, 1);
 
-    QBoxLayout *buttons = makeRow(nullptr);
-    buttons->addWidget(m_stopOrResume);
-    buttons->addWidget(m_openFolder);
-    buttons->addWidget(m_export);
-    buttons->addStretch();
-    QBoxLayout *left = makeColumn(nullptr, {22, 18, 18, 14});
-    left->addWidget(makeLabel(tr("Runs"), "title"));
-    for (QWidget *part : QWidgetList{m_help, m_listProblem, m_problem, m_filter})
-        left->addWidget(part);
-    left->addWidget(m_list, 1);
-    left->addLayout(buttons);
-    QBoxLayout *row = makeRow(this, {}, 0);
-    row->addLayout(left, 9);
-    row->addWidget(m_results, 11);
+    QBoxLayout *heading = makeRow(nullptr, {}, 14);
+    heading->addWidget(makeLabel(tr("Runs"), "title"));
+    heading->addWidget(m_filter, 1);
+    heading->addWidget(disk);
+    auto *upper = new QWidget;
+    QBoxLayout *column = makeColumn(upper, {20, 12, 20, 8}, 6);
+    column->addLayout(heading);
+    column->addWidget(m_listProblem);
+    column->addWidget(m_list, 1);
+    for (QWidget *part : QWidgetList{m_note, m_message, m_actions})
+        column->addWidget(part);
+    auto *splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(upper);
+    splitter->addWidget(m_results);
+    splitter->setSizes({3600, 6400});
+    makeColumn(this)->addWidget(splitter);
 
     connect(&m_model, &RunListModel::reloaded, this, &RunsPage::showListing);
     connect(m_list->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RunsPage::watchSelection);
-    for (const RunWatcher &watcher : m_watchers)
-        connect(&watcher, &RunWatcher::changed, this, &RunsPage::showSelection);
     connect(&context.cluster, &ChosenCluster::changed, this, [this] {
         m_codeOf.clear();
         showSelection();
     });
     connect(m_filter, &QLineEdit::textChanged, &m_model, &RunListModel::setFilter);
-    connect(m_stopOrResume, &QPushButton::clicked, this, &RunsPage::stopOrResume);
-    connect(m_openFolder, &QPushButton::clicked, this,
-            [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(m_watchers[0].snapshot()->record.directory)); });
-    showSelection();
+    connect(m_actions, &RunActions::changed, this, [this](const QString &runId) {
+        if (!m_model.indexOf(runId).isValid())
+            return select(runId);
+        m_model.reload();
+    });
+    connect(disk, &QPushButton::clicked, this, [this] { (new DiskDialog(m_context, this))->open(); });
+    new QShortcut(Qt::Key_F2, m_list, m_actions, &RunActions::label, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, m_list, m_actions, &RunActions::remove, Qt::WidgetShortcut);
+    watchSelection();
 }
 
 RunsPage::~RunsPage()
@@ -93,7 +100,7 @@ RunsPage::~RunsPage()
 
 QPushButton *RunsPage::makeExportButton()
 {
-    QPushButton *button = makeButton(tr("Export…"), "export");
+    QPushButton *button = makeButton(tr("Export…"), "export", "segment");
     auto *menu = new QMenu(button);
     for (const auto &[title, name] : {std::pair{tr("These charts as PNG…"), QString("charts.png")},
                                       {tr("These charts as SVG…"), QString("charts.svg")},
@@ -107,7 +114,7 @@ QPushButton *RunsPage::makeExportButton()
 void RunsPage::exportTo(const QString &path)
 {
     const auto report = [this, path](const Result<> &saved) {
-        m_problem->setMessage(saved ? Banner::Tone::Good : Banner::Tone::Bad,
+        m_message->setMessage(saved ? Banner::Tone::Good : Banner::Tone::Bad,
                               saved ? tr("Saved as %1.").arg(path) : saved.error().text());
     };
     if (path.isEmpty())
@@ -115,7 +122,7 @@ void RunsPage::exportTo(const QString &path)
     if (!path.endsWith(".csv", Qt::CaseInsensitive))
         return report(savePicture(*m_results->tabs().currentWidget(), path));
     m_exporting.start(
-        [path, runs = selectedRuns()](const std::stop_token &) {
+        [path, runs = m_list->selectedRuns()](const std::stop_token &) {
             return stepsAsCsv(runs).and_then([&](const QByteArray &csv) { return writeFile(path, csv); });
         },
         report);
@@ -130,54 +137,59 @@ void RunsPage::select(const QString &runId)
 
 void RunsPage::showEvent(QShowEvent * /*event*/)
 {
-    m_model.setLive(true);
-}
-
-void RunsPage::hideEvent(QHideEvent * /*event*/)
-{
-    m_model.setLive(false);
-}
-
-QList<Run> RunsPage::selectedRuns() const
-{
-    QList<Run> runs;
-    for (const QModelIndex &index : m_list->selectionModel()->selectedRows())
-        runs << m_model.run(index);
-    return runs;
+    m_model.reload();
 }
 
 void RunsPage::showListing()
 {
-    m_help->setText(m_model.hasNoRuns() ? tr("Nothing has been run yet. Press Run in a lesson, or in the playground.")
-                                        : tr("Hold Ctrl and select two runs to compare them."));
+    m_help->setText(m_model.hasNoRuns()
+                        ? tr("Nothing has been run yet. Press Run in a lesson, or in the playground.")
+                        : tr("To compare up to %1 runs, hold Ctrl and select them.").arg(charts::mostCompared));
     m_listProblem->setMessage(Banner::Tone::Bad, m_model.problem());
-    if (const QModelIndex wanted = m_model.indexOf(m_wanted); wanted.isValid()) {
-        m_list->setCurrentIndex(wanted);
+    if (m_list->select(m_wanted))
         m_wanted.clear();
-    } else if (!m_list->currentIndex().isValid()) {
-        m_list->setCurrentIndex(m_model.index(0, 0));
-    }
+    else if (!m_list->selectionModel()->hasSelection())
+        m_list->setCurrentIndex(m_list->model()->index(0, 0));
+    watchSelection();
 }
 
 void RunsPage::watchSelection()
 {
-    const QModelIndexList selected = m_list->selectionModel()->selectedRows();
-    for (const auto &[index, watcher] : m_watchers | std::views::enumerate) {
-        const QString id = index < selected.size() ? m_model.run(selected[index]).id : QString();
-        if (id != watcher.runId())
-            watcher.watch(id);
+    const QList<Run> selected = m_list->selectedRuns();
+    m_actions->setRuns(selected);
+    m_note->setText(selected.size() == 1 ? selected.first().annotation.value_or("") : QString());
+    m_note->setVisible(!m_note->text().isEmpty());
+
+    auto earlier = std::exchange(m_watchers, {});
+    for (const Run &run : selected.first(std::min(selected.size(), charts::mostCompared))) {
+        const auto known =
+            std::ranges::find_if(earlier, [&](const auto &each) { return each && each->runId() == run.id; });
+        RunWatcher &watcher = *m_watchers.emplace_back(
+            known == earlier.end() ? std::make_unique<RunWatcher>(m_context.runs.store()) : std::move(*known));
+        // A watcher stops when its run ends, and the run may since have been resumed or renamed.
+        const RunSnapshot *shown = watcher.snapshot();
+        if (known == earlier.end()) {
+            watcher.watch(run.id);
+            connect(&watcher, &RunWatcher::changed, this, &RunsPage::showSelection);
+        } else if (shown
+                   && (shown->record.spec.title != run.spec.title
+                       || shown->record.summary.status != run.summary.status)) {
+            watcher.refresh();
+        }
     }
+    showSelection();
 }
 
 void RunsPage::showSelection()
 {
-    const RunSnapshot *first = m_watchers[0].snapshot();
-    m_results->setRuns(first, m_watchers[1].snapshot());
-    showCode(first);
-    m_stopOrResume->setText(first && first->record.needsCollecting() ? tr("Stop") : tr("Resume"));
-    m_stopOrResume->setEnabled(first && first->record.summary.status != Status::Succeeded);
-    m_export->setEnabled(first != nullptr);
-    m_openFolder->setEnabled(first != nullptr);
+    QList<const RunSnapshot *> runs;
+    for (const std::unique_ptr<RunWatcher> &watcher : m_watchers) {
+        if (watcher->snapshot())
+            runs << watcher->snapshot();
+    }
+    m_results->setRuns(runs);
+    showCode(runs.value(0));
+    m_export->setEnabled(!runs.isEmpty());
 }
 
 void RunsPage::showCode(const RunSnapshot *run)
@@ -191,18 +203,6 @@ void RunsPage::showCode(const RunSnapshot *run)
         m_rendering.start([spec = run->record.spec,
                            site = m_context.cluster.site()](const std::stop_token &) { return codeOf(spec, site); },
                           [this](const Result<JobFiles> &files) { m_results->codeTab().setFiles(files); });
-}
-
-void RunsPage::stopOrResume()
-{
-    RunWatcher &watcher = m_watchers[0];
-    if (watcher.snapshot() && watcher.snapshot()->record.needsCollecting()) {
-        m_context.runs.cancel(watcher.runId());
-        return;
-    }
-    const Result<> resumed = m_context.runs.resume(watcher.runId());
-    m_problem->setMessage(Banner::Tone::Bad, resumed ? QString() : resumed.error().text());
-    watcher.watch(watcher.runId());
 }
 
 } // namespace kindling::gui

@@ -9,14 +9,15 @@
 class QLabel;
 class QLineEdit;
 class QPushButton;
-class QTreeView;
 
 namespace kindling::gui {
 
 class Banner;
 class ResultPanel;
+class RunActions;
+class RunTable;
 
-/// Every run, on any target. One is shown; with two selected, the second is drawn over the first.
+/// Every run, on any target. The selected ones are drawn over each other.
 class RunsPage final : public QWidget
 {
     Q_OBJECT
@@ -33,29 +34,26 @@ public:
 
 protected:
     void showEvent(QShowEvent *event) override;
-    void hideEvent(QHideEvent *event) override;
 
 private:
     QPushButton *makeExportButton();
-    QList<Run> selectedRuns() const;
     void showListing();
     void watchSelection();
     void showSelection();
     void showCode(const RunSnapshot *run);
-    void stopOrResume();
 
     AppContext &m_context;
     RunListModel m_model;
     QLabel *m_help;
     Banner *m_listProblem;
-    Banner *m_problem;
+    Banner *m_message;
     QLineEdit *m_filter;
-    QTreeView *m_list;
-    QPushButton *m_stopOrResume;
-    QPushButton *m_openFolder;
+    RunTable *m_list;
+    RunActions *m_actions;
     QPushButton *m_export;
+    QLabel *m_note;
     ResultPanel *m_results;
-    std::array<RunWatcher, 2> m_watchers;
+    std::vector<std::unique_ptr<RunWatcher>> m_watchers;
     QString m_wanted;
     QString m_codeOf; ///< the id of the run whose code is shown
     LatestTask m_rendering;

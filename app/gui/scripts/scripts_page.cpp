@@ -3,15 +3,18 @@
 #include "app/core/store/notebook.h"
 #include "app/core/store/targets.h"
 #include "app/gui/controls/banner.h"
+#include "app/gui/controls/split_view.h"
 #include "app/gui/controls/widgets.h"
+#include "app/gui/editor/file_editor.h"
 #include "app/gui/editor/script_editor.h"
 #include "app/gui/experiment/run_buttons.h"
 #include "app/gui/experiment/spread_form.h"
 #include "app/gui/experiment/target_choice.h"
+#include "app/gui/results/packages_dialog.h"
 #include "app/gui/results/result_panel.h"
 #include "app/gui/results/scaling_view.h"
-#include "app/gui/scripts/packages_dialog.h"
 #include "app/gui/scripts/preflight_view.h"
+#include "app/gui/scripts/project_files.h"
 #include "app/gui/scripts/script_form.h"
 #include "base/files.h"
 #include "base/installation.h"
@@ -41,6 +44,7 @@ ScriptsPage::ScriptsPage(AppContext &context, ProgressStore &progress)
     : m_context(context),
       m_progress(progress),
       m_recent(new QComboBox),
+      m_showFiles(makeButton(tr("Project files"), "showProjectFiles", "segment")),
       m_problem(new Banner("scriptsProblem")),
       m_column(makeColumn(this, {}, 0)),
       m_workspace(makeEmptyState(
@@ -54,6 +58,13 @@ ScriptsPage::ScriptsPage(AppContext &context, ProgressStore &progress)
     m_column->addWidget(m_problem);
     m_column->addWidget(m_workspace, 1);
     m_recent->setEnabled(false);
+    m_showFiles->setCheckable(true);
+    m_showFiles->setEnabled(false);
+    m_showFiles->setChecked(m_context.settings.value("project_files") != false);
+    connect(m_showFiles, &QPushButton::toggled, this, [this](bool shown) {
+        if (const Result<> saved = m_context.settings.set("project_files", shown); !saved)
+            m_problem->setMessage(Banner::Tone::Caution, saved.error().text());
+    });
     if (const QStringList recent = recentFiles(m_context.settings); !recent.isEmpty())
         open(recent.first());
 }
@@ -66,7 +77,7 @@ ScriptsPage::~ScriptsPage()
 QWidget *ScriptsPage::makeToolbar()
 {
     m_recent->setObjectName("recentScripts");
-    m_recent->setAccessibleName(tr("Recent scripts"));
+    m_recent->setAccessibleName(tr("The script to run"));
     m_recent->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     QPushButton *browse = makeButton(tr("Open…"), "openScript", "segment");
     QPushButton *newScript = makeButton(tr("New"), "newScript", "segment");
@@ -80,6 +91,7 @@ QWidget *ScriptsPage::makeToolbar()
     auto *bar = new QWidget;
     setRole(bar, "header");
     QBoxLayout *row = makeRow(bar, {18, 10, 18, 10}, 6);
+    row->addWidget(m_showFiles);
     row->addWidget(m_recent, 1);
     for (QPushButton *button : {browse, newScript, packages})
         row->addWidget(button);
@@ -95,7 +107,8 @@ QWidget *ScriptsPage::makeToolbar()
 
 void ScriptsPage::create(const QString &starter)
 {
-    const QString path = QFileDialog::getSaveFileName(this, tr("Save the new script"), QDir::home().filePath(starter));
+    const QString path =
+        QFileDialog::getSaveFileName(this, tr("Save the new script"), installation::documents(starter));
     if (path.isEmpty())
         return;
     const Result<> written =
@@ -113,6 +126,8 @@ void ScriptsPage::open(const QString &path, int line)
     const QString absolute = QFileInfo(path).absoluteFilePath();
     if (path.isEmpty())
         return;
+    if (m_session && line > 0 && !notebook::isOne(path) && absolute.startsWith(m_folder + '/'))
+        return openInTab(absolute, line);
     if (!notebook::isOne(path))
         return showFile(absolute, absolute, line);
     m_converting.start([absolute](const std::stop_token &) { return notebook::convert(absolute); },
@@ -138,25 +153,69 @@ void ScriptsPage::showFile(const QString &path, const QString &source, int line)
         state.restore(m_progress.step(id));
         m_session = std::make_unique<ScriptSession>(m_context, state, *std::move(file), path);
         m_session->saveChangesTo(m_progress, id);
+        m_folder = QFileInfo(path).path();
         m_workspace = makeWorkspace();
+        m_editor->setTabText(0, QFileInfo(path).fileName().replace('&', "&&"));
         if (source != path)
-            m_editor->showAsNotebook();
+            m_editor->mainEditor().makeReadOnly(
+                tr("This is the notebook's code, as Kindling runs it. Edit the notebook "
+                   "in Jupyter: each run reads it again."));
         m_column->addWidget(m_workspace, 1);
         remember(path);
     }
     if (line > 0)
-        m_editor->showFailingLine(line);
+        m_editor->showFailingLine(m_editor->mainEditor(), line);
+}
+
+void ScriptsPage::openInTab(const QString &path, int line)
+{
+    const Result<FileEditor *> editor = m_editor->addFile(path, /*isClosable=*/true);
+    m_problem->setMessage(Banner::Tone::Caution, editor ? QString() : editor.error().text());
+    if (editor && line > 0)
+        m_editor->showFailingLine(**editor, line);
+    else if (editor)
+        m_editor->setCurrentWidget(*editor);
+}
+
+QWidget *ScriptsPage::makeEditors()
+{
+    m_editor = new ScriptEditor(*m_session);
+    QPushButton *runThis = makeButton(tr("Run this file instead"), "runThisFile", "link");
+    m_editor->setCornerWidget(runThis);
+    runThis->hide();
+    const auto shownFile = [this] { return qobject_cast<FileEditor *>(m_editor->currentWidget())->file().path(); };
+    connect(m_editor, &QTabWidget::currentChanged, runThis, [=](int index) {
+        const FileKind kind = index > 0 ? kindOfFile(shownFile()) : FileKind::Other;
+        runThis->setVisible(kind == FileKind::Script || kind == FileKind::BatchScript);
+    });
+    connect(
+        runThis, &QPushButton::clicked, this, [=, this] { open(shownFile()); },
+        Qt::QueuedConnection); // it deletes the button
+
+    auto *files = new ProjectFiles(m_folder);
+    files->setFixedWidth(140);
+    files->setVisible(m_showFiles->isChecked());
+    m_showFiles->setEnabled(true);
+    connect(m_showFiles, &QPushButton::toggled, files, &QWidget::setVisible);
+    connect(files, &ProjectFiles::chosen, this,
+            [this](const QString &path) { notebook::isOne(path) ? open(path) : openInTab(path, 0); });
+
+    auto *both = new QWidget;
+    QBoxLayout *row = makeRow(both);
+    row->addWidget(files);
+    row->addWidget(m_editor, 1);
+    return both;
 }
 
 QWidget *ScriptsPage::makeWorkspace()
 {
-    m_editor = new ScriptEditor(*m_session);
     auto *buttons = new RunButtons(*m_session);
     auto *results = new ResultPanel(m_session->runs());
     results->follow(*m_session);
 
-    QBoxLayout *left = makeColumn(nullptr, {18, 12, 14, 14});
-    left->addWidget(m_editor, 1);
+    auto *editing = new QWidget;
+    QBoxLayout *left = makeColumn(editing, {14, 6, 14, 12});
+    left->addWidget(makeEditors(), 1);
     auto *preflight = new PreflightView(*m_session);
     results->tabs().addTab(preflight, tr("Preflight"));
     QPushButton *check = makeButton(tr("Preflight"), "preflight");
@@ -173,11 +232,7 @@ QWidget *ScriptsPage::makeWorkspace()
     }
     left->addWidget(buttons);
 
-    auto *workspace = new QWidget;
-    QBoxLayout *row = makeRow(workspace, {}, 0);
-    row->addLayout(left, 11);
-    row->addWidget(results, 10);
-    return workspace;
+    return new SplitView(editing, results, 55);
 }
 
 void ScriptsPage::remember(const QString &path)

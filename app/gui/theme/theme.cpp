@@ -55,6 +55,8 @@ QString styleSheetOf(const Colours &colours, double zoom)
                                       {"quiet", colours.quiet},
                                       {"accent", colours.accent},
                                       {"onAccent", colours.onAccent},
+                                      {"good", colours.good},
+                                      {"bad", colours.bad},
                                       {"goodBackground", colours.goodBackground},
                                       {"cautionBackground", colours.cautionBackground},
                                       {"badBackground", colours.badBackground}};
@@ -65,7 +67,7 @@ QString styleSheetOf(const Colours &colours, double zoom)
     }
     QString sheet = *stored;
     for (const auto &[name, colour] : names.asKeyValueRange())
-        sheet.replace('@' + name, colour.name());
+        sheet.replace(QRegularExpression('@' + name + R"(\b)"), colour.name());
     static const QRegularExpression points(R"(([\d.]+)pt;)");
     sheet.replace("@base", QString::number(QApplication::font().pointSizeF()));
     for (const QRegularExpressionMatch &match : points.globalMatch(QString(sheet)))
@@ -110,6 +112,14 @@ void Theme::choose(std::optional<bool> dark)
 double Theme::zoom() const
 {
     return m_largeType ? maxZoom : m_zoom;
+}
+
+QFont Theme::codeFont() const
+{
+    QFont font(QStringList{"Source Code Pro", "monospace"});
+    font.setStyleHint(QFont::Monospace);
+    font.setPointSizeF(9.5 * zoom());
+    return font;
 }
 
 void Theme::setLargeType(bool large)

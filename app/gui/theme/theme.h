@@ -3,6 +3,7 @@
 #include "protocol/event.h"
 
 #include <QColor>
+#include <QFont>
 #include <QObject>
 
 namespace kindling::gui {
@@ -42,6 +43,8 @@ public:
 
     /// The scale of all text. 1 is the normal size.
     double zoom() const;
+    /// The fixed-width font, at that scale.
+    QFont codeFont() const;
     void setZoom(double zoom);
     /// Uses the largest zoom, for a projector. Unlike the zoom, this is not saved.
     void setLargeType(bool large);

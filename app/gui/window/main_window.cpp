@@ -5,6 +5,7 @@
 #include "app/gui/controls/banner.h"
 #include "app/gui/controls/links.h"
 #include "app/gui/controls/widgets.h"
+#include "app/gui/help/help_menu.h"
 #include "app/gui/instructor/instructor_page.h"
 #include "app/gui/instructor/notes_window.h"
 #include "app/gui/lesson/lesson_page.h"
@@ -12,10 +13,15 @@
 #include "app/gui/playground/playground_page.h"
 #include "app/gui/runs/runs_page.h"
 #include "app/gui/scripts/scripts_page.h"
+#include "app/gui/terminal/terminal_page.h"
 #include "app/gui/theme/theme.h"
+#include "app/gui/window/activity.h"
+#include "app/gui/window/appearance.h"
+#include "app/gui/window/backup_dialog.h"
+#include "app/gui/window/lesson_list.h"
 #include "app/gui/window/quit_dialog.h"
-#include "app/gui/window/report_dialog.h"
 #include "app/gui/window/sidebar.h"
+#include "app/gui/window/welcome_page.h"
 #include "app/gui/workshop/workshop_page.h"
 #include "base/installation.h"
 
@@ -42,19 +48,27 @@ Result<course::Course> ownCourse()
 MainWindow::MainWindow() : m_context(makeLoginDialogs(this)), m_progress("gpu-training")
 {
     const Result<> settingsLoaded = m_context.settings.reload();
-    applySettings(); // sets the style, before any widget takes the old one
-    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    applyAppearance(m_context.settings); // sets the style, before any widget takes the old one
+    constexpr QSize frame(16, 48);       // an allowance, since its size is not known until the window is shown
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize() - frame));
+    setMinimumSize(760, 520);
 
     m_problem = new Banner("windowProblem");
-    m_sidebar = new Sidebar({{"playground", tr("Playground")},
-                             {"scripts", tr("My scripts")},
-                             {"runs", tr("Runs")},
-                             {"clusters", tr("Clusters")},
-                             {"logs", tr("Diagnose a log")},
-                             {"workshop", tr("Workshop")},
-                             {"instructor", tr("Instructor")}},
-                            makeMenu());
+    m_sidebar = new Sidebar({{"welcome", tr("Home"), Icon::Home},
+                             {"playground", tr("Playground"), Icon::Playground},
+                             {"scripts", tr("My scripts"), Icon::Script},
+                             {"runs", tr("Runs"), Icon::Runs},
+                             {"clusters", tr("Clusters"), Icon::Cluster},
+                             {"terminal", tr("Terminal"), Icon::Terminal},
+                             {"logs", tr("Diagnose a log"), Icon::Diagnose},
+                             {"workshop", tr("Workshop"), Icon::Workshop},
+                             {"instructor", tr("Instructor"), Icon::Instructor}},
+                            new ActivityButton(m_context.runs.catalog()), makeMenu(), makeHelpMenu(*this, m_context));
     m_pages = new QStackedWidget;
+    m_pages->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // no page may make the window grow
+    QPushButton *dismiss = makeIconButton(Icon::Close, tr("Dismiss"), "dismissProblem");
+    m_problem->addButton(dismiss);
+    new RunNotifier(m_context.runs.catalog(), *this);
 
     setCentralWidget(new QWidget);
     QBoxLayout *right = makeColumn(nullptr, {}, 0);
@@ -64,10 +78,16 @@ MainWindow::MainWindow() : m_context(makeLoginDialogs(this)), m_progress("gpu-tr
     row->addWidget(m_sidebar);
     row->addLayout(right, 1);
 
-    connect(m_sidebar, &Sidebar::chosen, this, &MainWindow::go);
+    connect(dismiss, &QPushButton::clicked, m_problem, &Banner::clear);
+    connect(m_sidebar, &Sidebar::chosen, this, [this](const QString &destination) {
+        go(destination);
+        if (isNarrow())
+            m_sidebar->setFolded(true);
+    });
+    connect(m_sidebar, &Sidebar::foldRequested, this, &MainWindow::toggleSidebar);
     connect(m_sidebar, &Sidebar::themeChosen, this,
-            [this](bool dark) { reportFailure(m_context.settings.set("theme", dark ? "dark" : "light")); });
-    connect(&m_context.settings, &Settings::changed, this, &MainWindow::applySettings);
+            [this](bool dark) { reportFailure(chooseTheme(m_context.settings, dark)); });
+    connect(&m_context.settings, &Settings::changed, this, [this] { applyAppearance(m_context.settings); });
     connect(&m_context.cluster, &ChosenCluster::changed, this, &MainWindow::checkCluster);
     connect(&m_context.runs, &BackgroundRuns::failed, this, &MainWindow::report);
     connect(&m_context.runs, &BackgroundRuns::runsChanged, this, [this] {
@@ -84,6 +104,8 @@ MainWindow::MainWindow() : m_context(makeLoginDialogs(this)), m_progress("gpu-tr
     reportFailure(m_participation.reload());
     if (!openCourse(currentCourse()) && !openCourse(ownCourse()))
         go("playground");
+    else if (!m_participation.membership() && m_lessons->session().isUntouched())
+        go("welcome");
     m_pages->setFocus();
     m_context.runs.collectUnfinished();
 }
@@ -93,29 +115,29 @@ MainWindow::~MainWindow()
     // The pages refer to members that would otherwise be destroyed before them.
     QDesktopServices::unsetUrlHandler(links::scheme);
     delete m_pages;
+    delete m_sidebar;
     Theme::instance().setLargeType(false);
 }
 
 QMenu *MainWindow::makeMenu()
 {
     auto *menu = new QMenu(this);
-    const auto setZoom = [this](double zoom) { reportFailure(m_context.settings.set("zoom", zoom)); };
-    const auto zoomBy = [=](double change) { return [=] { setZoom(Theme::instance().zoom() + change); }; };
-    menu->addAction(tr("Search the course"), QKeySequence::Find, this, [this] { m_sidebar->beginSearch(); });
+    menu->addAction(tr("Search the course"), QKeySequence::Find, this, [this] {
+        m_sidebar->setFolded(false);
+        m_sidebar->lessons().beginSearch();
+    });
     menu->addAction(tr("Open a course…"), this, [this] {
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("A course's folder")); !folder.isEmpty())
             openFile(folder);
     });
     menu->addAction(tr("Open Kindling's own course"), this, [this] { openFile(installation::builtInCourse()); });
+    menu->addAction(tr("Back up or restore…"), this, &MainWindow::showBackup);
     menu->addSeparator();
-    menu->addAction(tr("Larger text"), this, zoomBy(0.1))->setShortcuts({QKeySequence::ZoomIn, tr("Ctrl+=")});
-    menu->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this, zoomBy(-0.1));
-    menu->addAction(tr("Normal text size"), tr("Ctrl+0"), this, [=] { setZoom(1); });
+    menu->addAction(tr("Fold or unfold the sidebar"), tr("Ctrl+B"), this, &MainWindow::toggleSidebar);
+    addAppearanceActions(*menu, m_context.settings, std::bind_front(&MainWindow::reportFailure, this));
     menu->addSeparator();
     addPresenting(*menu);
     menu->addSeparator();
-    menu->addAction(tr("Report a problem…"), this,
-                    [this] { (new ReportDialog(m_context.runs.service(), this))->open(); });
     menu->addAction(tr("Quit"), tr("Ctrl+Q"), this, &QWidget::close);
     addActions(menu->actions());
     return menu;
@@ -169,7 +191,7 @@ bool MainWindow::openCourse(Result<course::Course> loaded)
     m_pages->addWidget(m_lessons = new LessonPage(*std::move(loaded), m_context));
     m_pages->setCurrentWidget(m_lessons);
     CourseSession &session = m_lessons->session();
-    m_sidebar->setCourse(session);
+    m_sidebar->lessons().setCourse(session);
     setWindowTitle(session.course().title + " – Kindling");
     connect(&session, &CourseSession::stepOpened, this, [this, &session] {
         if (m_notes)
@@ -186,6 +208,8 @@ bool MainWindow::openCourse(Result<course::Course> loaded)
 
 void MainWindow::go(const QString &destination)
 {
+    if (destination == Sidebar::course)
+        return go(m_lessons ? m_lessons->session().stepId() : QString());
     reportFailure(m_context.reload());
     QWidget *page = pageFor(destination);
     if (page == m_lessons) {
@@ -249,11 +273,48 @@ void MainWindow::changeEvent(QEvent *event)
     QMainWindow::changeEvent(event);
 }
 
+void MainWindow::resizeEvent(QResizeEvent * /*event*/)
+{
+    if (const bool narrow = isNarrow(); std::exchange(m_wasNarrow, narrow) != narrow)
+        m_sidebar->setFolded(narrow || m_context.settings.value("sidebar_folded") == true);
+}
+
+bool MainWindow::isNarrow() const
+{
+    return width() < 1120;
+}
+
+void MainWindow::toggleSidebar()
+{
+    m_sidebar->setFolded(!m_sidebar->isFolded());
+    if (!isNarrow()) // there it unfolds only until something is chosen
+        reportFailure(m_context.settings.set("sidebar_folded", m_sidebar->isFolded()));
+}
+
+Result<> MainWindow::saveProgress()
+{
+    return m_progress.flush().and_then(
+        [this] { return m_lessons ? m_lessons->session().progress().flush() : Result<>(); });
+}
+
+void MainWindow::showBackup()
+{
+    auto *dialog = new BackupDialog(this);
+    connect(dialog, &BackupDialog::starting, this, [this] { reportFailure(saveProgress()); });
+    connect(dialog, &BackupDialog::restored, this, [this] {
+        reportFailure(m_context.settings.reload());
+        reportFailure(m_progress.load());
+        reportFailure(m_participation.reload());
+        m_context.cluster.reload();
+        openCourse(currentCourse());
+    });
+    dialog->open();
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     if (!m_quitIsConfirmed) {
-        const Result<> saved = m_progress.flush().and_then(
-            [this] { return m_lessons ? m_lessons->session().progress().flush() : Result<>(); });
+        const Result<> saved = saveProgress();
         if (const QStringList runs = m_context.runs.localRuns(); !saved || !runs.isEmpty()) {
             auto *dialog = new QuitDialog(runs, saved ? QString() : saved.error().text(), this);
             connect(dialog, &QuitDialog::confirmed, this, &MainWindow::quit);
@@ -288,6 +349,11 @@ void MainWindow::dropEvent(QDropEvent *event)
 
 QWidget *MainWindow::makePage(const QString &destination)
 {
+    if (destination == "welcome") {
+        auto *page = new WelcomePage;
+        connect(page, &WelcomePage::chosen, this, &MainWindow::go);
+        return page;
+    }
     if (destination == "playground")
         return new PlaygroundPage(m_context, m_progress);
     if (destination == "scripts")
@@ -302,6 +368,8 @@ QWidget *MainWindow::makePage(const QString &destination)
                 });
         return page;
     }
+    if (destination == "terminal")
+        return new TerminalPage(m_context);
     if (destination == "workshop")
         return makeWorkshopPage();
     if (destination == "instructor")
@@ -344,14 +412,6 @@ QWidget *MainWindow::pageFor(const QString &destination)
         m_pages->addWidget(m_otherPages[destination] = page);
     }
     return m_otherPages[destination];
-}
-
-void MainWindow::applySettings()
-{
-    const Json theme = m_context.settings.value("theme");
-    const Json zoom = m_context.settings.value("zoom");
-    Theme::instance().choose(theme.is_string() ? std::optional(theme == "dark") : std::nullopt);
-    Theme::instance().setZoom(zoom.is_number() ? zoom.get<double>() : 1);
 }
 
 void MainWindow::checkCluster()

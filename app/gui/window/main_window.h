@@ -35,6 +35,7 @@ public slots:
 
 protected:
     void changeEvent(QEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
@@ -51,7 +52,10 @@ private:
     QWidget *makeInstructorPage();
     QWidget *makePage(const QString &destination);
     QWidget *pageFor(const QString &destination);
-    void applySettings();
+    bool isNarrow() const;
+    void toggleSidebar();
+    void showBackup();
+    Result<> saveProgress();
     void checkCluster();
     void quit(bool letRunsFinish);
     void report(const QString &problem);
@@ -61,6 +65,7 @@ private:
     ProgressStore m_progress; ///< of the playground and the scripts
     Participation m_participation{m_context.runs};
     bool m_quitIsConfirmed = false;
+    std::optional<bool> m_wasNarrow;
     std::optional<QEventLoopLocker> m_keepAlive; ///< held while runs finish after the window has closed
     QAction *m_largeType = nullptr;
     NotesWindow *m_notes = nullptr;

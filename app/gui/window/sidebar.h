@@ -1,18 +1,19 @@
 #pragma once
 
-#include "app/viewmodels/course_session.h"
+#include "app/gui/theme/icons.h"
 
 #include <QWidget>
 
-class QLabel;
-class QLineEdit;
+class QBoxLayout;
 class QMenu;
-class QTreeWidget;
-class QTreeWidgetItem;
+class QPushButton;
 
 namespace kindling::gui {
 
-/// Lists the course's lessons with their progress, one expanded at a time, and then the other pages.
+class LessonList;
+class NavigationTree;
+
+/// The lessons, the other pages, and the menus. Folded, it is a column of icons.
 class Sidebar final : public QWidget
 {
     Q_OBJECT
@@ -22,35 +23,40 @@ public:
     {
         QString destination;
         QString title;
+        Icon icon;
     };
 
-    Sidebar(const QList<Page> &pages, QMenu *menu);
+    /// Leads to the step that is open. It is listed only while the lessons are folded away.
+    static constexpr QLatin1StringView course{"course"};
 
-    /// `session` must stay alive until the next call.
-    void setCourse(const CourseSession &session);
-    void beginSearch();
+    /// `activity` is shown above the pages.
+    Sidebar(const QList<Page> &pages, QWidget *activity, QMenu *menu, QMenu *help);
+
+    LessonList &lessons() const { return *m_lessons; }
 
     /// `destination` is a step's id, or one of the pages.
     void setCurrent(const QString &destination);
 
+    bool isFolded() const { return m_isFolded; }
+    void setFolded(bool folded);
+
 signals:
     void chosen(const QString &destination);
     void themeChosen(bool dark);
+    void foldRequested();
 
 private:
-    QTreeWidget *makeTree(const QString &objectName, const QString &accessibleName);
-    void openOnly(const QTreeWidgetItem *episode);
+    void layOut();
 
-    void search(const QString &words);
-    void showProgress();
-    void fitToText();
-
-    const CourseSession *m_session = nullptr;
-    QString m_current;
-    QLineEdit *m_search;
-    QLabel *m_nothingFound;
-    QTreeWidget *m_steps;
-    QTreeWidget *m_pages;
+    bool m_isFolded = false;
+    QWidget *m_brand;
+    QPushButton *m_fold;
+    LessonList *m_lessons;
+    NavigationTree *m_pages;
+    QBoxLayout *m_tools;
+    QPushButton *m_theme;
+    QPushButton *m_help;
+    QPushButton *m_menu;
 };
 
 } // namespace kindling::gui

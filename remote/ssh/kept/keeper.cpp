@@ -12,6 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto timeToFirstClient = 15s;
+constexpr auto timeToShowOutput = 24h; // a terminal blocks no other command, so its window may be suspended
 
 thread_local Client *servedClient = nullptr;
 
@@ -27,6 +28,20 @@ Result<Message> runFor(Client &client, DirectLogin &login, const Message &reques
         };
     KINDLING_ASSIGN(const Reply reply, login.run(script, options));
     return Message::answer(reply.exitCode, reply.output, reply.errors);
+}
+
+Result<Message> relayTerminal(Client &client, DirectLogin &login, const Message &request)
+{
+    const auto [command, firstSize] = request.values<QString, QSize>();
+    KINDLING_ASSIGN(const std::unique_ptr<Pty> pty, login.openTerminal({command, firstSize}, client.stopToken()));
+    for (std::optional<QByteArray> output = QByteArray(); output;) {
+        const auto [typed, size] =
+            client.call(Message::of(Message::Kind::Exchange, *output), timeToShowOutput).values<QByteArray, QSize>();
+        if (client.stopToken().stop_requested())
+            break;
+        KINDLING_ASSIGN(output, pty->exchange(typed, size));
+    }
+    return Message::answer();
 }
 
 } // namespace
@@ -132,6 +147,8 @@ Result<Message> Keeper::handle(Client &client, const Message &request)
     const std::shared_ptr<DirectLogin> open = login();
     if (open && request.kind == Message::Kind::Run)
         return runFor(client, *open, request);
+    if (open && request.kind == Message::Kind::OpenTerminal)
+        return relayTerminal(client, *open, request);
     if (open && request.kind == Message::Kind::Resume)
         return open->renew(client.stopToken()).transform([&] { return Message::answer(open->fingerprints()); });
     return fail(Error::Kind::Network, Tr::tr("There is no kept login."));

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/programs.h"
 #include "remote/ssh/errors.h"
+#include "remote/ssh/kept/kept_pty.h"
 #include "remote/ssh/kept/record.h"
 
 #include <QDir>
@@ -100,6 +101,14 @@ Result<Reply> KeptLogin::run(const QString &script, const RunOptions &options)
     const auto respond = [&](const Message &message) { return respondToRun(message, options); };
     KINDLING_ASSIGN(const Message answer, call(request, respond, options.stop));
     return std::make_from_tuple<Reply>(answer.values<int, QByteArray, QString>());
+}
+
+Result<std::unique_ptr<Pty>> KeptLogin::openTerminal(const TerminalRequest &request, const std::stop_token &stop)
+{
+    Result<std::unique_ptr<Pty>> pty = openKeptPty(m_socket, m_host, request, stop);
+    if (!pty && pty.error().kind == Error::Kind::Network)
+        m_broken = true; // the next login takes up the kept one again, if that still works
+    return pty;
 }
 
 Result<> KeptLogin::attach(const QString &socket, const Message &request, Prompter &user, const std::stop_token &stop)

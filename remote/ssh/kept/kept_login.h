@@ -18,6 +18,7 @@ public:
                                                    const std::stop_token &stop);
 
     Result<Reply> run(const QString &script, const RunOptions &options = {}) override;
+    Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) override;
     bool isBroken() const override { return m_broken; }
     QStringList fingerprints() const override { return m_fingerprints; }
 

@@ -33,6 +33,18 @@ using SessionHandle = std::unique_ptr<ssh_session_struct, Release<closeSession>>
 using ChannelHandle = std::unique_ptr<ssh_channel_struct, Release<ssh_channel_free>>;
 using KeyHandle = std::unique_ptr<ssh_key_struct, Release<ssh_key_free>>;
 
+/// While this lives, calls on the session return at once.
+class NonBlocking
+{
+public:
+    explicit NonBlocking(ssh_session session) : m_session(session) { ssh_set_blocking(session, 0); }
+    ~NonBlocking() { ssh_set_blocking(m_session, 1); }
+    Q_DISABLE_COPY_MOVE(NonBlocking)
+
+private:
+    ssh_session m_session;
+};
+
 /// `attempt` is a sentence without its full stop. libssh's message is appended to it.
 inline std::unexpected<Error> networkError(ssh_session session, const QString &attempt)
 {

@@ -2,6 +2,7 @@
 
 #include "base/programs.h"
 #include "remote/ssh/connection.h"
+#include "remote/ssh/libssh/channel_pty.h"
 #include "remote/ssh/libssh/handshake.h"
 #include "remote/ssh/libssh/tunnel.h"
 
@@ -61,6 +62,7 @@ public:
         const auto startBash = [&] {
             return ssh_channel_request_exec(m_opening.get(), qUtf8Printable(shellCommand()));
         };
+        std::unique_lock lock(m_mutex); // this takes a moment, so terminals can wait
         for (int attempt = 0; attempt < shellTries && ssh_is_connected(session()) != 0; ++attempt) {
             if (!m_opening)
                 m_opening.reset(ssh_channel_new(session()));
@@ -75,29 +77,32 @@ public:
             m_opening.reset();
             if (opened != SSH_ERROR || ssh_get_error_code(session()) != SSH_REQUEST_DENIED)
                 break;
+            lock.unlock();
             if (!sleepFor(shellRetryPause, stop))
                 return interrupted();
+            lock.lock();
         }
         return brokenError();
     }
 
     bool hasShell() override
     {
-        if (m_shell && ssh_channel_poll(m_shell.get(), 0) < 0)
+        if (m_shell && withLock([&] { return ssh_channel_poll(m_shell.get(), 0); }) < 0)
             closeShell();
         return m_shell != nullptr;
     }
 
     void closeShell() override
     {
-        ssh_set_blocking(session(), 0);
+        const std::scoped_lock lock(m_mutex);
+        const NonBlocking nonBlocking(session());
         m_shell.reset();
-        ssh_set_blocking(session(), 1);
     }
 
     Result<> send(QByteArrayView bytes, const std::stop_token &stop) override
     {
         const auto write = [&] {
+            const std::scoped_lock lock(m_mutex);
             const int written =
                 ssh_channel_write(m_shell.get(), bytes.data(), static_cast<std::uint32_t>(bytes.size()));
             return written == 0 ? SSH_AGAIN : written; // the server has no room for more yet
@@ -107,16 +112,19 @@ public:
             if (written == SSH_AGAIN)
                 return stop.stop_requested() ? interrupted() : stoppedAnswering(m_destination.host);
             if (written < 0)
-                return brokenError();
+                return withLock([&] { return brokenError(); });
             bytes = bytes.sliced(written);
         }
         // Otherwise libssh would buffer megabytes on a slow link, and the wait for them would count as silence.
-        const auto flush = [&] { return ssh_blocking_flush(session(), waitSlice.count()); };
-        return repeatWhileAgain(flush, m_destination.timeout, stop) == SSH_ERROR ? brokenError() : Result<>();
+        const auto flush = [&] { return withLock([&] { return ssh_blocking_flush(session(), waitSlice.count()); }); };
+        if (repeatWhileAgain(flush, m_destination.timeout, stop) == SSH_ERROR)
+            return withLock([&] { return brokenError(); });
+        return {};
     }
 
     Result<> receive(Frame &frame) override
     {
+        const std::scoped_lock lock(m_mutex);
         const int errors = ssh_channel_read_nonblocking(m_shell.get(), m_buffer.data(), readBytes, 1);
         frame.takeErrors(QByteArrayView(m_buffer).first(std::max(errors, 0)));
         const int output = ssh_channel_read_timeout(m_shell.get(), m_buffer.data(), readBytes, 0, errors > 0 ? 0 : 20);
@@ -129,11 +137,17 @@ public:
         return {};
     }
 
+    Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) override
+    {
+        return openChannelPty(session(), m_mutex, m_destination, request, stop);
+    }
+
     bool checkConnection() override
     {
+        const std::scoped_lock lock(m_mutex);
         if (ssh_is_connected(session()) == 0)
             return false;
-        ssh_set_blocking(session(), 0);
+        const NonBlocking nonBlocking(session());
         if (m_nextKeepAlive.hasExpired()) {
             ssh_send_ignore(session(), "");
             m_nextKeepAlive.setRemainingTime(keepAliveInterval);
@@ -143,7 +157,6 @@ public:
         ssh_event_add_session(event.get(), session());
         ssh_event_dopoll(event.get(), 0);
         ssh_event_remove_session(event.get(), session());
-        ssh_set_blocking(session(), 1);
         return ssh_is_connected(session()) != 0;
     }
 
@@ -163,6 +176,13 @@ private:
     };
 
     ssh_session session() const { return m_hops.back().session.get(); }
+
+    template<typename Call>
+    std::invoke_result_t<Call> withLock(Call call)
+    {
+        const std::scoped_lock lock(m_mutex);
+        return call();
+    }
 
     Result<> addHop(const Endpoint &endpoint, Prompter &user, const std::stop_token &stop)
     {
@@ -193,6 +213,7 @@ private:
     }
 
     Endpoint m_destination;
+    FairMutex m_mutex; ///< for the session, once it has logged in
     std::vector<Hop> m_hops;
     ChannelHandle m_shell;
     ChannelHandle m_opening; ///< kept across a stop, since the server may count it against its limit of channels

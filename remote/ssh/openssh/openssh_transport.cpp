@@ -1,6 +1,7 @@
 #include "remote/ssh/openssh/openssh_transport.h"
 
 #include "base/files.h"
+#include "base/local_pty.h"
 #include "base/programs.h"
 #include "remote/ssh/configuration.h"
 #include "remote/ssh/errors.h"
@@ -40,6 +41,7 @@ public:
     Result<> openShell(const std::stop_token &stop) override
     {
         for (int attempt = 0; attempt < shellTries && checkConnection(); ++attempt) {
+            m_hasUsedSession = true;
             m_shell.emplace();
             KINDLING_TRY(m_shell->start(sharingArguments(m_controlPath, {}, {shellCommand()})));
             const Result<bool> answered = shellAnswers(stop);
@@ -84,6 +86,21 @@ public:
             return {};
         return checkConnection() ? shellEnded(m_destination.host, frame.recentOutput())
                                  : connectionBroke(m_destination.host);
+    }
+
+    Result<std::unique_ptr<Pty>> openTerminal(const TerminalRequest &request, const std::stop_token &stop) override
+    {
+        // Within the terminal, a refusal would look like a shell that has ended.
+        const Command probe{sshProgram(), sharingArguments(m_controlPath, {}, {"true"})};
+        if (m_hasUsedSession && !runProgram(probe, m_destination.timeout, stop)) {
+            if (stop.stop_requested())
+                return interrupted();
+            return QFile::exists(m_controlPath) ? noRoomForTerminal(m_destination.host)
+                                                : connectionBroke(m_destination.host);
+        }
+        const QStringList command = request.command.isEmpty() ? QStringList() : QStringList{request.command};
+        return startInPty({sshProgram(), sharingArguments(m_controlPath, {"-tt", "-q", "-e", "none"}, command)},
+                          request.size);
     }
 
     bool checkConnection() override { return (!m_master || m_master->isRunning()) && QFile::exists(m_controlPath); }
@@ -135,6 +152,7 @@ private:
     QString m_controlPath;
     std::optional<SshProcess> m_master; ///< absent if the connection is the user's own
     std::optional<SshProcess> m_shell;
+    std::atomic<bool> m_hasUsedSession = false;
 };
 
 } // namespace

@@ -4,6 +4,8 @@
 #include "tests/support/command_line.h"
 #include "tests/support/sandbox.h"
 
+#include <QTextDocument>
+
 #include <csignal>
 
 using namespace kindling;
@@ -12,6 +14,25 @@ using namespace kindling::testing;
 class TestLesson : public QObject
 {
     Q_OBJECT
+
+    /// The start of each text that is wider than its label, and by how much.
+    static QStringList clippedProse(const QWidget &page)
+    {
+        QCoreApplication::processEvents();
+        QStringList clipped;
+        for (const QLabel *label : page.findChildren<QLabel *>()) {
+            if (label->property("role") != "prose" || !label->isVisible())
+                continue;
+            QTextDocument document;
+            document.setDefaultFont(label->font());
+            document.setDocumentMargin(0);
+            document.setHtml(label->text());
+            document.setTextWidth(label->width());
+            if (const int excess = qFloor(document.size().width()) - label->width(); excess > 0)
+                clipped << QString("%1 px: %2").arg(excess).arg(document.toPlainText().left(40).simplified());
+        }
+        return clipped;
+    }
 
     static void trainWithLiveCharts(WindowDriver &window)
     {
@@ -34,7 +55,7 @@ class TestLesson : public QObject
     {
         window.go("Fill the GPU");
         window.click("run");
-        AWAIT_TEXT(window, "verdict", "Not yet");
+        AWAIT_TEXT(window, "verdict", "That run counts");
         QCOMPARE(window.chart("memoryInStep").series.size(), 5);
         QVERIFY(!window.chart("memoryInStep").refusal);
         for (int notch = 0; notch < 4; ++notch)
@@ -57,7 +78,7 @@ class TestLesson : public QObject
     {
         window.go("Send it to a cluster");
         window.click("run");
-        AWAIT_TEXT(window, "verdict", "Now run it on the cluster");
+        AWAIT_TEXT(window, "verdict", "Next: Run it on the cluster");
 
         // Another job holds the GPU, so ours must queue.
         const QString holder =
@@ -138,7 +159,7 @@ private slots:
             AWAIT_TEXT(window, "secondStatus", "Job ");
         }
         const WindowDriver reopened;
-        AWAIT_TEXT(reopened, "verdict", "That meets the goal");
+        AWAIT_TEXT(reopened, "verdict", "That run counts. Next: Run it on this computer.");
         QCOMPARE(latestRun()["job_ids"].size(), 1U);
     }
 
@@ -146,12 +167,12 @@ private slots:
     {
         const Sandbox sandbox;
         WindowDriver window;
-        window.go("Keep the GPU busy");
+        window.go("Python runs ahead");
         window.click("answer0");
-        QVERIFY(!window.isDone("Keep the GPU busy"));
+        QVERIFY(!window.isDone("Python runs ahead"));
         window.picture("quiz");
         window.click("answer1");
-        QVERIFY(window.isDone("Keep the GPU busy"));
+        QVERIFY(window.isDone("Python runs ahead"));
         window.click("next");
         QTRY_COMPARE(window.text("stepTitle"), "Real images");
         window.click("back");
@@ -176,14 +197,17 @@ private slots:
     {
         const Sandbox sandbox;
         WindowDriver window;
+        QStringList clipped;
         for (int step = 1; window.find("lessonPage"); ++step) {
             QCOMPARE(window.size(), QSize(1366, 768));
+            clipped += clippedProse(window.get("lessonPage"));
             window.picture(QString("step-%1").arg(step, 2, 10, QChar('0')));
             const QPointer<QWidget> title = window.find("stepTitle");
             QVERIFY2(window.unnamedControls().isEmpty(), qPrintable(window.unnamedControls().join(' ')));
             window.click("next");
             QTRY_VERIFY(!title || !title->isVisible());
         }
+        QVERIFY2(clipped.isEmpty(), qPrintable(clipped.join('\n')));
         QVERIFY(window.find("playgroundPage"));
         for (const QString &theme : QStringList{"light", "dark"}) {
             for (const QString &page : QStringList{"Playground", "My scripts", "Runs", "Clusters", "Diagnose a log"}) {

@@ -5,6 +5,8 @@
 #include "tests/support/command_line.h"
 #include "tests/support/sandbox.h"
 
+#include <QPlainTextEdit>
+
 using namespace kindling;
 using namespace kindling::testing;
 
@@ -13,6 +15,15 @@ class TestRuns : public QObject
     Q_OBJECT
 
     Sandbox m_sandbox;
+
+    static QStringList column(const WindowDriver &window, RunListModel::Column which)
+    {
+        const QAbstractItemModel &model = *window.get<QTreeView>("runList").model();
+        QStringList cells;
+        for (int row = 0; row < model.rowCount(); ++row)
+            cells << model.index(row, which).data().toString();
+        return cells;
+    }
 
 private slots:
     void initTestCase()
@@ -71,6 +82,73 @@ private slots:
         window.picture("zoomed-chart");
         QTest::mouseDClick(surface, Qt::LeftButton);
         QVERIFY(!pointer.view());
+    }
+
+    void aRunIsRenamedDeletedAndBroughtBack()
+    {
+        WindowDriver window;
+        window.go("Runs");
+        AWAIT_TEXT(window, "firstStatus", "Finished 100 steps");
+        window.click("labelRun");
+        window.get<QPlainTextEdit>("runNote").setPlainText("<b>keep</b> this");
+        window.picture("rename");
+        window.type("runTitle", "my best");
+        AWAIT_TEXT(window, "shownNote", "<b>keep</b> this");
+        QCOMPARE(column(window, RunListModel::Title).first(), "my best");
+
+        window.click("deleteRuns");
+        QTRY_COMPARE(column(window, RunListModel::Title).size(), 1);
+        window.picture("deleted");
+        window.click("undoDelete");
+        QTRY_COMPARE(column(window, RunListModel::Title).value(0), "my best");
+        AWAIT_TEXT(window, "firstStatus", "Finished 100 steps");
+    }
+
+    void eightRunsAreSortedAndOverlaid()
+    {
+        WindowDriver window;
+        window.go("Runs");
+        AWAIT_TEXT(window, "firstStatus", "Finished 100 steps");
+        for (const int batch : {1024, 2, 512, 8, 96, 16, 2048}) {
+            window.click("runAgain");
+            window.get<QPlainTextEdit>("rerunSettings").setPlainText("{model: mlp, batch_size: none}");
+            window.click("confirmRerun");
+            VERIFY_CONTAINS(window.text("rerunProblem"), "batch_size");
+            window.get<QPlainTextEdit>("rerunSettings")
+                .setPlainText(QString("{model: mlp, data: shapes, steps: 20, batch_size: %1}").arg(batch));
+            window.click("confirmRerun");
+            QTRY_VERIFY_WITH_TIMEOUT(column(window, RunListModel::Arguments).first().contains(QString::number(batch))
+                                         && window.text("firstStatus").contains("Finished 20 steps"),
+                                     60'000);
+        }
+        window.click("runAgain");
+        window.picture("run-again");
+        window.click("cancelDialog");
+
+        auto &list = window.get<QTreeView>("runList");
+        for (const Qt::SortOrder order : {Qt::AscendingOrder, Qt::DescendingOrder}) {
+            list.sortByColumn(RunListModel::Peak, order);
+            const QStringList arguments = column(window, RunListModel::Arguments);
+            VERIFY_CONTAINS(arguments.at(order == Qt::AscendingOrder ? 8 : 0), "batch_size=2048");
+            list.sortByColumn(RunListModel::Gpu, order);
+            QCOMPARE(column(window, RunListModel::On).last(), "cpu"); // an empty cell
+        }
+
+        window.type("runFilter", "virtual");
+        list.selectAll();
+        QTRY_COMPARE(window.find<QTabWidget>("resultTabs")->findChild<QTreeWidget *>("comparison")->topLevelItemCount(),
+                     8);
+        window.openTab("Loss");
+        QSet<QRgb> colours;
+        for (const gui::ChartSpec::Series &series : window.chart("loss").series)
+            colours << series.colour.rgb();
+        QCOMPARE(colours.size(), 8);
+        window.picture("overlay");
+        window.openTab("Compare");
+        const QTreeWidgetItem *headings = window.get<QTreeWidget>("comparison").headerItem();
+        QCOMPARE((QSet{headings->text(1), headings->text(2)}), QSet<QString>({"batch_size", "steps"}));
+        QCOMPARE(headings->text(3), "Status");
+        window.picture("compare");
     }
 };
 

@@ -43,6 +43,10 @@ private slots:
         window.picture("preflight");
         window.click("run");
         AWAIT_TEXT(window, "firstStatus", "Finished 7 steps");
+        window.openTab("Memory");
+        VERIFY_CONTAINS(window.chart("memoryInStep").title, "MiB of other memory");
+        QVERIFY(window.chart("memoryInStep").y.maximum < 2 * mebibyte);
+        window.picture("small-script");
     }
 
     void aNotebookIsCheckedByCell()

@@ -29,7 +29,7 @@ class TestSteps : public QObject
     static QString stuckOn() { return HandIn::gather(currentCourse().value(), "Ann").value().stuckOn.value_or(""); }
 
 private slots:
-    void aFirstStartGivesAResultInTwoClicks()
+    void theCourseGivesAResultInTwoClicks()
     {
         const Sandbox sandbox;
         const WindowDriver window;
@@ -120,25 +120,46 @@ private slots:
         {
             WindowDriver window;
             open(window, "Type");
-            const auto enter = [&](const QString &command) {
-                window.type("command", command);
-                return QTest::qWaitFor([&] { return window.text("enterCommand") == "Run"; }, 120'000);
-            };
-            QVERIFY(enter("module load pytorch; cd /usr; name=stray"));
-            QCOMPARE(stuckOn(), "");
-            QVERIFY(enter("echo $name in $PWD with $LOADEDMODULES"));
-            QTRY_COMPARE(stuckOn(), "goal-not-met");
-            VERIFY_CONTAINS(window.text("terminal"), "stray in /usr with pytorch");
-            window.type("command", "srun sleep 600");
-            QTRY_VERIFY(testing::kindling({"practice", "shell", "--", "squeue"}).text("output").contains("sleep"));
-            window.click("enterCommand");
-            QTRY_COMPARE(window.text("enterCommand"), "Run");
+            window.picture("terminal-step-new");
+            window.click("connectTerminal");
+            AWAIT_TEXT(window, "terminal", "@login01 ~]");
+            window.enter("module load pytorch; cd /usr; name=stray; squeue -h -n stray -o first=%i");
             AWAIT_TEXT(window, "verdict", "still shows the stray job");
-            QVERIFY(enter("squeue") && enter("scancel --name=$name"));
-            QTRY_VERIFY(window.isDone("Type"));
+            QCOMPARE(stuckOn(), "");
+            const QString job = QRegularExpression(R"(first=(\d+))").match(window.text("terminal")).captured(1);
+
+            window.go("Overview");
+            window.go("Type");
+            window.enter("echo $name in $PWD with $LOADEDMODULES; squeue -h -n stray -o then=%i");
+            AWAIT_TEXT(window, "terminal", "then=" + job + '\n');
+            VERIFY_CONTAINS(window.text("terminal"), "stray in /usr with pytorch");
+            QTRY_COMPARE(stuckOn(), "goal-not-met");
+            window.enter("sleep 1; scancel --name=$name");
+            window.go("Overview"); // it is judged all the same
+            QTRY_VERIFY_WITH_TIMEOUT(window.isDone("Type"), 60'000);
+            window.go("Type");
             window.picture("terminal-step");
         }
         QTRY_COMPARE_WITH_TIMEOUT(sandbox.processes(), QList<int>(), 60'000); // so the other jobs were cancelled too
+    }
+
+    void anEchoDoesNotPassForAJob()
+    {
+        const Sandbox sandbox;
+        WindowDriver window;
+        window.go("Get past a refusal");
+        window.click("connectTerminal");
+        window.enter("echo 1 COMPLETED gres:gpu:rtx-pro-6000 NVIDIA RTX PRO 6000");
+        AWAIT_TEXT(window, "verdict", "Not yet");
+        window.enter("srun --gres=gpu:rtx-pro-6000:1 nvidia-smi -L");
+        AWAIT_TEXT(window, "verdict", "meets the goal");
+
+        window.go("Load a module");
+        window.click("connectTerminal");
+        window.enter("echo torch");
+        AWAIT_TEXT(window, "verdict", "Not yet");
+        window.enter("module load pytorch");
+        AWAIT_TEXT(window, "verdict", "meets the goal");
     }
 
     void theTextFollowsTheChosenSite()
@@ -185,9 +206,9 @@ private slots:
         window.get<QLineEdit>("search").clear();
         QVERIFY(!window.navigationItem("Mend")->isHidden());
 
-        const qreal before = window.get("terminal").font().pointSizeF();
+        const qreal before = gui::Theme::instance().codeFont().pointSizeF();
         gui::Theme::instance().setZoom(1.5);
-        QTRY_COMPARE(window.get("terminal").font().pointSizeF(), 1.5 * before);
+        QTRY_COMPARE(gui::Theme::instance().codeFont().pointSizeF(), 1.5 * before);
         window.go("Compare");
         window.picture("zoomed");
         gui::Theme::instance().setZoom(1);

@@ -1,7 +1,7 @@
 // The practice cluster stands in for a site, and each window has a home of its own.
 
 #include "app/core/classroom/presenting.h"
-#include "app/core/classroom/terminal.h"
+#include "app/core/classroom/terminal_step.h"
 #include "app/core/classroom/workshop/hand_in.h"
 #include "app/core/store/cluster_list.h"
 #include "app/gui/instructor/instructor_page.h"
@@ -84,8 +84,13 @@ private slots:
         window.picture("instructor-empty");
         window.click("makeWorkshop");
         auto &lessons = window.get<QListWidget>("lessons");
+        window.choose("route", "Three hours");
+        VERIFY_CONTAINS(window.text("minutes"), "3:00");
+        window.choose("route", "Two days");
+        VERIFY_CONTAINS(window.text("minutes"), "14:00");
+        window.choose("route", "My own");
         for (int row = 2; row < lessons.count(); ++row)
-            lessons.item(row)->setCheckState(row == 4 ? Qt::Checked : Qt::Unchecked);
+            lessons.item(row)->setCheckState(lessons.item(row)->text().startsWith("5.") ? Qt::Checked : Qt::Unchecked);
         VERIFY_CONTAINS(window.text("minutes"), "1:30");
         window.get<QLineEdit>("file").setText(m_file);
         window.get<QLineEdit>("handIns").setText(m_drop);
@@ -138,7 +143,7 @@ private slots:
         QCOMPARE(handIns(), 0);
         QCOMPARE(testing::kindling({"hand-in"}).status, 0);
         window.click("leaveWorkshop");
-        QCOMPARE(window.get<QTreeWidget>("navigation").topLevelItemCount(), 12);
+        QCOMPARE(window.get<QTreeWidget>("navigation").topLevelItemCount(), 18);
     }
 
     void anOfflineWithdrawalCompletesLater()
@@ -190,11 +195,10 @@ private slots:
              {course.findStep("first-job/past-a-refusal"), course.findStep("first-job/get-it-started")}) {
             window.go(step->title);
             VERIFY_CONTAINS(window.text("terminalNote"), "real cluster");
-            const Terminal terminal(*step->as<course::TerminalExercise>(), findSite(membership.cluster).value());
-            for (const QString &command : terminal.task().solution) {
-                window.type("command", command);
-                QTRY_COMPARE_WITH_TIMEOUT(window.text("enterCommand"), "Run", 120'000);
-            }
+            const TerminalStep terminal(*step->as<course::TerminalExercise>(), findSite(membership.cluster).value(),
+                                        {});
+            window.click("connectTerminal");
+            window.enter(terminal.task().solution.join("; "));
             window.picture("terminal-on-site");
             AWAIT_TEXT(window, "verdict", "meets the goal");
         }
@@ -217,6 +221,7 @@ private slots:
             HandIn::Step &guessed = handIn.steps["memory/five-kinds"];
             guessed.guess = ((number % 7) + 1) * 4e9;
             guessed.result = 2e10;
+            handIn.steps["first-job/ask-for-a-gpu"].guess = number % 3;
             handIn.stuckOn = number % 8 == 0 ? std::optional<QString>("cuda-oom") : std::nullopt;
             VERIFY_OK(handIn.writeInto(m_instructor->path("sent")));
         }
@@ -234,6 +239,11 @@ private slots:
         window.click("reveal");
         QCOMPARE(window.chart("guesses").series.size(), 2);
         window.picture("guesses");
+        window.choose("guessedStep", "Ask for a GPU");
+        QVERIFY(!window.text("spread").contains("right"));
+        window.click("reveal");
+        VERIFY_CONTAINS(window.text("spread"), "Train on the CPU: 8 (right)");
+        window.picture("choices");
     }
 
     void notesAndSolutionsStayOffTheProjector()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/charts/chart_widget.h"
+#include "app/gui/theme/theme.h"
 #include "app/gui/window/main_window.h"
 #include "tests/support/checks.h"
 
@@ -8,7 +9,9 @@
 #include <QAccessible>
 #include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSignalSpy>
 #include <QSlider>
 #include <QTabBar>
@@ -20,17 +23,22 @@ namespace kindling::testing {
 
 /// Drives the real window with mouse and keyboard events. Widgets are found by name, among those that a user can see.
 /// An action that a user could not take throws, which fails the test.
-/// With KINDLING_SCREENSHOTS set to a folder, picture() saves the window there.
+/// With KINDLING_SCREENSHOTS set to a folder, picture() saves the window there. With KINDLING_EVERY_LOOK set too, it
+/// adds one in the other theme, and one 800 pixels wide.
 class WindowDriver
 {
 public:
-    WindowDriver()
+    enum class Start : std::uint8_t { InTheCourse, AsItOpens };
+
+    explicit WindowDriver(Start start = Start::InTheCourse)
     {
         QTest::failOnWarning(
             QRegularExpression("^(?!This plugin does not support)")); // a warning of the offscreen plugin
         m_window.resize(1366, 768);
         m_window.show();
         std::ignore = QTest::qWaitForWindowActive(&m_window);
+        if (start == Start::InTheCourse && find("welcomePage"))
+            click("welcome-course");
     }
 
     template<typename Widget = QWidget>
@@ -63,7 +71,7 @@ public:
         for (const QLabel *label : widget->findChildren<QLabel *>())
             words << (label->textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(label->text()).toPlainText()
                                                           : label->text());
-        return words.join(' ').trimmed();
+        return words.join(' ').remove(QChar(0x2060)).trimmed(); // a word joiner is invisible
     }
 
     const gui::ChartSpec &chart(const QString &name) const { return get<gui::ChartWidget>(name).spec(); }
@@ -115,12 +123,29 @@ public:
         QTest::keyClick(&field, Qt::Key_Enter);
     }
 
+    /// Types a line into the terminal.
+    void enter(const QString &line) const
+    {
+        QWidget &terminal = get("terminal");
+        for (const QChar character : line) {
+            if (character == '\t')
+                QTest::keyClick(&terminal, Qt::Key_Tab);
+            else
+                QTest::sendKeyEvent(QTest::Click, &terminal, Qt::Key_A, QString(character), {});
+        }
+        QTest::keyClick(&terminal, Qt::Key_Return);
+    }
+
     /// A page, or a step. If several lessons have a step with that title, the open lesson's is used.
     QTreeWidgetItem *navigationItem(const QString &title) const
     {
-        const auto flags = Qt::MatchExactly | Qt::MatchRecursive;
-        const auto items =
-            get<QTreeWidget>("pages").findItems(title, flags) + get<QTreeWidget>("navigation").findItems(title, flags);
+        QList<QTreeWidgetItem *> items;
+        for (const QString &tree : QStringList{"pages", "navigation"}) {
+            for (QTreeWidgetItemIterator item(m_window.findChild<QTreeWidget *>(tree)); *item; ++item) {
+                if ((*item)->data(0, Qt::AccessibleTextRole) == title)
+                    items << *item;
+            }
+        }
         require(!items.isEmpty(), "The sidebar has no " + title);
         const auto shown = std::ranges::find_if(
             items, [](const auto *item) { return !item->parent() || item->parent()->isExpanded(); });
@@ -130,6 +155,8 @@ public:
     void go(const QString &title) const
     {
         QTreeWidgetItem *wanted = navigationItem(title);
+        if (!wanted->treeWidget()->isVisible())
+            click("foldSidebar");
         for (QTreeWidgetItem *item :
              {wanted->parent() && !wanted->parent()->isExpanded() ? wanted->parent() : nullptr, wanted}) {
             if (QTreeWidget *tree = item ? item->treeWidget() : nullptr) {
@@ -139,6 +166,15 @@ public:
             }
         }
         require(navigationItem(title)->isSelected() || wanted->isExpanded(), "The sidebar did not go to " + title);
+    }
+
+    /// Chooses from a button's menu.
+    void trigger(const QString &button, const QString &text) const
+    {
+        const QList<QAction *> actions = enabled<QPushButton>(button).menu()->actions();
+        const auto found = std::ranges::find(actions, text, &QAction::text);
+        require(found != actions.end() && (*found)->isEnabled(), button + " does not offer " + text);
+        (*found)->trigger();
     }
 
     void drop(const QString &path)
@@ -186,15 +222,45 @@ public:
         return unnamed;
     }
 
+    /// The visible buttons that are narrower than their text, or that reach beyond the window's side.
+    QStringList squeezedControls() const
+    {
+        QCoreApplication::processEvents();
+        QStringList squeezed;
+        for (const QPushButton *button : m_window.findChildren<QPushButton *>()) {
+            const int right = button->mapTo(&m_window, button->rect().topRight()).x();
+            if (button->isVisible()
+                && (right > m_window.width()
+                    || button->width() < button->fontMetrics().size(0, button->text()).width()))
+                squeezed << button->objectName();
+        }
+        return squeezed;
+    }
+
     QSize size() const { return m_window.size(); }
+    void resize(QSize size) { m_window.resize(size); }
 
     void picture(const QString &name, const QString &part = {})
     {
-        if (const QString folder = qEnvironmentVariable("KINDLING_SCREENSHOTS"); !folder.isEmpty()) {
+        const QString folder = qEnvironmentVariable("KINDLING_SCREENSHOTS");
+        if (folder.isEmpty())
+            return;
+        const auto save = [&](const QString &suffix) {
             QTest::qWait(200);
             QWidget *shown = part.isEmpty() ? QApplication::activeModalWidget() : &get(part);
-            require((shown ? shown : &m_window)->grab().save(folder + '/' + name + ".png"), "Cannot save in " + folder);
-        }
+            require((shown ? shown : &m_window)->grab().save(folder + '/' + name + suffix), "Cannot save in " + folder);
+        };
+        save(".png");
+        if (!qEnvironmentVariableIsSet("KINDLING_EVERY_LOOK"))
+            return;
+        const QSize before = size();
+        const bool wasDark = gui::Theme::instance().isDark();
+        gui::Theme::instance().choose(!wasDark);
+        save("-other-theme.png");
+        resize({800, before.height()});
+        save("-narrow.png");
+        resize(before);
+        gui::Theme::instance().choose(wasDark);
     }
 
 private:

@@ -79,7 +79,7 @@ Result<Diagnosis> diagnose(const DiagnosisRequest &request, const std::stop_toke
     if (!request.logFile.isEmpty())
         KINDLING_TRY(feedFile(reader, request, stop));
     if (!request.more.isEmpty())
-        reader.feed('\n' + request.more.toUtf8());
+        reader.feed((request.logFile.isEmpty() ? "" : "\n") + request.more.toUtf8());
     std::optional<RuleMatch> root = reader.conclude(request.ofFailedRun);
     if (!root)
         return Diagnosis();
@@ -105,9 +105,11 @@ Result<Diagnosis> diagnose(const DiagnosisRequest &request, const std::stop_toke
     }
     static const QRegularExpression missingModule(R"(No module named '?(\w+)(?:'|$))");
     if (const auto match = missingModule.match(root->evidence.first().text);
-        match.hasMatch() && root->cause->id == "python-import" && match.captured(1) != "torch")
-        diagnosis.fix =
-            diagnosis.fix.value_or("") + '\n' + adviseOnMissingModule(match.captured(1), diagnosis.file.value_or(""));
+        match.hasMatch() && root->cause->id == "python-import" && match.captured(1) != "torch") {
+        const ModuleAdvice advice = adviseOnMissingModule(match.captured(1), diagnosis.file.value_or(""));
+        diagnosis.fix = diagnosis.fix.value_or("") + '\n' + advice.text;
+        diagnosis.package = advice.package;
+    }
     return diagnosis;
 }
 

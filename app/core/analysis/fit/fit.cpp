@@ -68,7 +68,10 @@ private:
         fix.peakAllocatedBytes = trial.peakBytes;
         fix.savedBytes = m_original.peakBytes - trial.peakBytes;
         fix.fits = trial.fits;
-        fix.note = price;
+        fix.note = trial.fits ? price
+                              : Tr::tr("It runs out at that peak: the next tensor does not fit beside it and the "
+                                       "memory that PyTorch keeps reserved.")
+                                    + ' ' + price;
         if (m_original.secondsPerSample > 0)
             fix.timeRatio = trial.secondsPerSample / m_original.secondsPerSample;
         return fix;

@@ -54,7 +54,7 @@ QString excuseOf(const DryRun &dryRun)
             .arg(formatList(dryRun.wantedModels));
     const QString excuse = dryRun.excuse.value_or("");
     return dryRun.missingPackage
-               ? excuse + ' ' + adviseOnMissingModule(*dryRun.missingPackage, dryRun.file.value_or(""))
+               ? excuse + ' ' + adviseOnMissingModule(*dryRun.missingPackage, dryRun.file.value_or("")).text
                : excuse;
 }
 

@@ -9,6 +9,7 @@
 #include "app/core/analysis/preflight/site_check.h"
 #include "app/core/store/cards.h"
 #include "app/core/store/notebook.h"
+#include "app/core/store/python_project.h"
 #include "base/units.h"
 
 #include <QFileInfo>
@@ -268,6 +269,9 @@ private:
         failWith(found);
         if (dryRun.excuse)
             doubt(excuseOf(dryRun));
+        if (dryRun.missingPackage)
+            m_report.diagnosis.package =
+                adviseOnMissingModule(*dryRun.missingPackage, dryRun.file.value_or("")).package;
         if (!dryRun.ranOutOfMemory())
             return {};
 

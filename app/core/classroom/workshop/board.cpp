@@ -97,11 +97,11 @@ QList<Board::Stuck> groupStuckStudents(const QList<Board::Student> &students)
 
 std::optional<Board::Spread> spreadOf(const course::Step &step, const QList<Board::Student> &students)
 {
-    const std::optional<course::GuessPrompt> prediction =
-        step.runExercise() ? step.runExercise()->prediction : std::nullopt;
+    const course::GuessPrompt *prediction = step.prediction();
     if (!prediction)
         return std::nullopt;
     Board::Spread spread{step.id, prediction->question, prediction->unit};
+    spread.choices = prediction->choices;
     QList<double> results;
     for (const Board::Student &student : students) {
         const HandIn::Step *tried = student.step(step.id);
@@ -114,6 +114,8 @@ std::optional<Board::Spread> spreadOf(const course::Step &step, const QList<Boar
     std::ranges::sort(results);
     if (!results.isEmpty())
         spread.result = quantileOf(results, 0.5);
+    if (!spread.choices.isEmpty())
+        spread.result = static_cast<double>(prediction->rightChoice);
     return spread.guesses.isEmpty() ? std::nullopt : std::optional(spread);
 }
 
@@ -132,6 +134,15 @@ double Board::Spread::quantile(double share) const
 
 QString Board::Spread::describe() const
 {
+    if (!choices.isEmpty()) {
+        QStringList votes;
+        for (const auto &[index, choice] : std::views::enumerate(choices)) {
+            const auto guess = static_cast<double>(index);
+            votes << (result == guess ? Tr::tr("%1: %2 (right)") : Tr::tr("%1: %2"))
+                         .arg(choice, formatCount(guesses.count(guess)));
+        }
+        return votes.join('\n');
+    }
     const auto at = [this](double share) { return course::Quantity::format(quantile(share), unit); };
     const QString text =
         guesses.size() == 1
@@ -150,7 +161,8 @@ Board Board::from(const course::Course &course, const QList<Dropped> &entries)
     QSet<QString> ids;
     for (const course::Step *step : course.steps()) {
         ids << step->id;
-        board.steps << Column{step->id, step->title, course.episodeOf(*step).title};
+        board.steps << Column{step->id, step->title, course.episodeOf(*step).title,
+                              course.numberOf(course.episodeOf(*step))};
         if (const std::optional<Spread> spread = spreadOf(*step, board.students))
             board.predictions << *spread;
     }

@@ -14,6 +14,7 @@ struct Board
         QString id;
         QString title;
         QString lesson;
+        QString lessonNumber;
 
         static void fields(auto &self, auto &&field)
         {
@@ -54,6 +55,7 @@ struct Board
         QString unit;                 ///< the unit for display
         QList<double> guesses;        ///< ascending; never empty
         std::optional<double> result; ///< the median of what their runs gave
+        QStringList choices;          ///< if there are any, the guesses and the result are indexes into them
 
         double quantile(double share) const;
         QString describe() const;

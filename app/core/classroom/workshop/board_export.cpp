@@ -33,6 +33,7 @@ Json Board::toJson() const
     for (const Spread &spread : predictions) {
         json["predictions"].push_back({{"step", spread.step},
                                        {"question", spread.question},
+                                       {"choices", spread.choices.isEmpty() ? Json() : Json(spread.choices)},
                                        {"guesses", spread.guesses},
                                        {"lower_quartile", spread.quantile(0.25)},
                                        {"median", spread.quantile(0.5)},

@@ -1,6 +1,6 @@
 #include "app/core/classroom/workshop/hand_in.h"
 
-#include "app/core/classroom/step_work.h"
+#include "app/core/classroom/judging.h"
 #include "app/core/store/run_store.h"
 #include "base/file_lock.h"
 #include "base/files.h"
@@ -120,12 +120,14 @@ Result<HandIn::Step> describe(const course::Step &step, const course::StepProgre
     entry.on = latest->spec.target.id();
     entry.peakAllocatedBytes = latest->summary.peakAllocatedBytes;
     entry.finalLoss = latest->summary.finalLoss;
-    KINDLING_ASSIGN(const course::Evidence evidence, evidenceOf(*latest));
-    if (const auto &prediction = step.runExercise()->prediction)
-        entry.result = prediction->reading.takeFrom(evidence);
-    if (!progress.done && !latest->needsCollecting() && latest->summary.status != Status::Cancelled
-        && !step.runExercise()->goal.judge(evidence).passed)
-        entry.cause = latest->summary.status == Status::Failed ? causeOf(*latest) : QString("goal-not-met");
+    const Judgement judgement = judgeRuns(*step.runExercise(), progress, RunStore());
+    entry.result = judgement.result;
+    if (progress.done || !canBeJudged(*latest))
+        return entry;
+    if (latest->summary.status == Status::Failed)
+        entry.cause = causeOf(*latest);
+    else if (!judgement.latest.value_or(course::GoalResult()).isAccepted())
+        entry.cause = "goal-not-met";
     return entry;
 }
 

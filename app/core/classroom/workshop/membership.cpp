@@ -72,7 +72,7 @@ QString Membership::coursePath() const
 Result<course::Course> Membership::loadCourse() const
 {
     return course::Course::load(coursePath()).and_then([this](const course::Course &whole) {
-        return whole.only(lessons);
+        return whole.along(route, lessons);
     });
 }
 
@@ -133,6 +133,7 @@ Result<Membership> joinWorkshop(const Workshop &workshop, const Joining &joining
         .courseFolder =
             workshop.courseFiles.isEmpty() ? QString() : QDir(installation::home()).relativeFilePath(course.folder),
         .lessons = workshop.lessons,
+        .route = workshop.route,
         .cluster = site.id,
         .handIns = workshop.handIns,
         .name = printable(joining.name.trimmed().isEmpty() ? site.login.user : joining.name).simplified(),

@@ -12,6 +12,7 @@ struct Membership
     QString title;
     QString courseFolder; ///< within the user's home; empty for Kindling's own course
     QStringList lessons;
+    QString route;
     QString cluster;
     QString handIns;
     QStringList recordedSteps;
@@ -34,6 +35,7 @@ struct Membership
         field("title", self.title);
         field("course_folder", self.courseFolder);
         field("lessons", self.lessons);
+        field("route", self.route);
         field("cluster", self.cluster);
         field("hand_ins", self.handIns);
         field("recorded_steps", self.recordedSteps);

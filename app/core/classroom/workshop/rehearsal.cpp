@@ -1,6 +1,7 @@
 #include "app/core/classroom/workshop/rehearsal.h"
 
 #include "app/core/analysis/summary.h"
+#include "app/core/classroom/judging.h"
 #include "app/core/classroom/step_work.h"
 #include "app/core/classroom/workshop/making.h"
 #include "app/core/classroom/workshop/membership.h"
@@ -38,13 +39,14 @@ Result<RunSpec> solutionOf(const Step &step, const Site &site)
     if (const auto *script = step.as<ScriptExercise>()) {
         const QString folder = installation::home("workshops/.rehearsal/" + site.id + '/' + step.id);
         QDir(folder).removeRecursively();
-        KINDLING_ASSIGN(request, scriptRequest(*script, /*solved=*/true, folder, site));
+        KINDLING_ASSIGN(request, scriptRequest(*script, script->solutionRun(), folder, site));
     } else {
         KINDLING_ASSIGN(request.workload, experimentFrom(step.as<ExperimentExercise>()->solution));
     }
     KINDLING_ASSIGN(const Target here, parseTarget(step.runExercise()->targets.first(), "on"));
     request.title = Tr::tr("Rehearsal: %1").arg(step.title);
     request.dry = step.runExercise()->dry;
+    request.resources.gpus = step.runExercise()->gpusFor(/*isStarter=*/false);
     moveToCluster(request, site, cardOf(here));
     KINDLING_TRY(adaptToCluster(request, step, site, cardOf(here)));
     return request;
@@ -98,7 +100,7 @@ private:
         entry.runSeconds = record.summary.elapsedSeconds;
         entry.queueSeconds = queueSecondsOf(record);
         KINDLING_ASSIGN(const course::Evidence evidence, evidenceOf(record));
-        const course::GoalResult verdict = step.runExercise()->goal.judge(evidence);
+        const course::GoalResult verdict = step.runExercise()->goal.withoutRatios().judge(evidence);
         if (verdict.passed)
             return {};
         return fail(Error::Kind::Scheduler, entry.message,

@@ -56,7 +56,10 @@ Result<QStringList> shellLinesOf(const course::Step &step)
     QStringList parts;
     if (const auto *terminal = step.as<course::TerminalExercise>()) {
         const course::TerminalTask onSite = terminal->onSite.value_or(course::TerminalTask());
-        parts << terminal->prepare << terminal->inspect << onSite.prepare << onSite.inspect;
+        for (const course::TerminalTask *task : std::array<const course::TerminalTask *, 2>{terminal, &onSite}) {
+            const course::LaptopTask laptop = task->laptop.value_or(course::LaptopTask());
+            parts << task->prepare << task->inspect << laptop.prepare << laptop.inspect;
+        }
     } else if (const auto *script = step.as<course::ScriptExercise>()) {
         for (const QString &file : QStringList{script->file, script->solution} + script->companions) {
             if (!file.isEmpty() && kindOfFile(file) == FileKind::BatchScript) {
@@ -145,7 +148,8 @@ Result<course::Course> Workshop::loadCourse() const
 {
     KINDLING_ASSIGN(const QString folder,
                     courseFiles.isEmpty() ? installation::builtInCourse() : unpackCourse(courseFiles));
-    return course::Course::load(folder).and_then([this](const course::Course &whole) { return whole.only(lessons); });
+    return course::Course::load(folder).and_then(
+        [this](const course::Course &whole) { return whole.along(route, lessons); });
 }
 
 std::optional<Site> Workshop::site() const

@@ -13,6 +13,7 @@ struct Workshop
     QString title;
     QString id; ///< a new version of the file keeps the id, and replaces the old one
     QStringList lessons;
+    QString route; ///< one of the course's, for its minutes, its breaks and the steps that it skips
 
     std::optional<Site> cluster; ///< without one, jobs go to each student's practice cluster
     QString account;
@@ -48,6 +49,7 @@ struct Workshop
         field("title", self.title);
         field("id", self.id);
         field("lessons", self.lessons);
+        field("route", self.route);
         field("account", self.account);
         field("reservation", self.reservation);
         field("environment", self.environment);

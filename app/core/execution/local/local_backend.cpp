@@ -7,6 +7,7 @@
 #include "app/core/store/cards.h"
 #include "app/core/store/python_environment.h"
 #include "app/core/store/run_feed.h"
+#include "app/core/store/run_outputs.h"
 #include "app/core/store/targets.h"
 #include "base/files.h"
 #include "base/installation.h"
@@ -16,6 +17,7 @@
 #include "protocol/work_order.h"
 
 #include <QDir>
+#include <QElapsedTimer>
 
 namespace kindling {
 namespace {
@@ -164,6 +166,18 @@ Result<> LocalBackend::cancel()
 Result<> LocalBackend::collect()
 {
     killChild(m_process);
+    const Script *script = m_recorder.run().spec.script();
+    if (!script)
+        return {};
+    const bool isTask = m_role == Role::Task;
+    const Result<QList<Output>> left =
+        runOutputs::keepWritten(m_recorder.folder(), *script, m_began, (isTask ? 500 : 50) * mebibyte);
+    if (!left)
+        return m_recorder.note(Tr::tr("Not all of its files could be kept with the run. %1").arg(left.error().text()));
+    m_recorder.run().outputs = *left;
+    for (const Output &output : isTask ? *left : QList<Output>())
+        KINDLING_TRY(m_recorder.note(
+            Tr::tr("%1 was not copied to this task's outputs, and the next task may overwrite it.").arg(output.path)));
     return {};
 }
 
@@ -182,12 +196,16 @@ std::optional<Outcome> LocalBackend::checkLimits() const
 
 Result<Run> driveLocalRun(Recorder &recorder, const std::stop_token &stop)
 {
+    QElapsedTimer timer;
+    timer.start();
     const Backend::Progress outcome = [&] {
         const auto run = [&](Backend &&backend) {
             return runBackend(backend, recorder.folder(), Until::Collected, stop);
         };
         return recorder.run().tasks.isEmpty() ? run(LocalBackend(recorder, stop)) : run(SweepBackend(recorder, stop));
     }();
+    recorder.run().localSeconds =
+        recorder.run().localSeconds.value_or(0) + (static_cast<double>(timer.elapsed()) / 1000);
     if (outcome)
         return recorder.finish(outcome->value());
     const Error &error = outcome.error();

@@ -3,6 +3,7 @@
 #include "app/core/execution/backend.h"
 #include "protocol/card.h"
 
+#include <QDateTime>
 #include <QDeadlineTimer>
 #include <QProcess>
 
@@ -12,7 +13,12 @@ namespace kindling {
 class LocalBackend final : public Backend
 {
 public:
-    LocalBackend(Recorder &recorder, std::stop_token stop) : m_recorder(recorder), m_stop(std::move(stop)) {}
+    /// More of a task's files are kept, because the next task works in the same folder.
+    enum class Role : std::uint8_t { Run, Task };
+
+    LocalBackend(Recorder &recorder, std::stop_token stop, Role role = Role::Run)
+        : m_recorder(recorder), m_stop(std::move(stop)), m_role(role)
+    {}
     ~LocalBackend() override;
 
     Progress start() override;
@@ -20,7 +26,7 @@ public:
     std::chrono::milliseconds pollInterval() const override { return std::chrono::milliseconds(5); }
     Result<> cancel() override;
 
-    /// The outputs are here already. This ends any process that the work left running.
+    /// Ends any process that the work left running, and keeps a copy of what a script wrote.
     Result<> collect() override;
 
 private:
@@ -28,6 +34,8 @@ private:
 
     Recorder &m_recorder;
     std::stop_token m_stop;
+    Role m_role;
+    QDateTime m_began = QDateTime::currentDateTimeUtc();
     QProcess m_process;
     QDeadlineTimer m_nextUpdate;
     bool m_cancelled = false;

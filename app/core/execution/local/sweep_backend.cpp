@@ -3,41 +3,11 @@
 #include "app/core/analysis/summary.h"
 #include "app/core/execution/sweep.h"
 #include "base/files.h"
-#include "base/installation.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 namespace kindling {
 namespace {
-
-constexpr qint64 mostOutputBytes = 500 * mebibyte;
-constexpr qsizetype mostOutputFolders = 1000;
-
-/// The tasks of a script all work in its folder, where each would overwrite the files of the one before.
-Result<> keepOutputs(const Recorder &task, const QDir &work, const QDateTime &since)
-{
-    QStringList folders{work.path()};
-    qint64 bytes = 0;
-    for (qsizetype index = 0; index < std::min(folders.size(), mostOutputFolders); ++index) {
-        for (const QFileInfo &entry :
-             QDir(folders[index]).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot | QDir::NoSymLinks)) {
-            if (entry.isDir() && entry.fileName() != "__pycache__"
-                && entry.canonicalFilePath() != QFileInfo(installation::home({})).canonicalFilePath())
-                folders << entry.filePath();
-            if (!entry.isFile() || entry.lastModified() < since)
-                continue;
-            const QString name = work.relativeFilePath(entry.filePath());
-            const QString copy = task.folder().outputsFolder() + '/' + name;
-            KINDLING_TRY(makeFolder(QFileInfo(copy).path()));
-            QFile::remove(copy);
-            bytes += entry.size();
-            if (bytes > mostOutputBytes || !QFile::copy(entry.filePath(), copy))
-                KINDLING_TRY(task.note(
-                    Tr::tr("%1 was not copied to this task's outputs, and the next task may overwrite it.").arg(name)));
-        }
-    }
-    return {};
-}
 
 /// Its outcome is left out, because it is not the sweep's.
 Result<> copyFigures(const RunFolder &task, const RunFolder &sweep)
@@ -112,16 +82,15 @@ Result<> SweepBackend::report()
     }
     Task &task = m_running->task;
     task.take(m_running->recorder.run().summary);
-    return m_recorder.update(
-        Status::Running,
-        Tr::tr("Task %1 of %2: %3.").arg(task.index + 1).arg(m_recorder.run().tasks.size()).arg(task.title()));
+    return m_recorder.update(Status::Running, Tr::tr("Task %1, of tasks 0 to %2: %3.")
+                                                  .arg(task.index)
+                                                  .arg(m_recorder.run().tasks.size() - 1)
+                                                  .arg(task.title()));
 }
 
 Result<> SweepBackend::end(const Outcome &outcome)
 {
     KINDLING_TRY(m_running->backend.collect());
-    if (const Script *script = m_recorder.run().spec.script())
-        KINDLING_TRY(keepOutputs(m_running->recorder, QFileInfo(script->path).dir(), m_running->began));
     KINDLING_TRY(m_running->recorder.finish(outcome));
     if (m_running->task.index == 0)
         KINDLING_TRY(copyFigures(m_running->recorder.folder(), m_recorder.folder()));

@@ -25,14 +25,16 @@ private:
     struct Running
     {
         Running(Task &own, Recorder opened, const std::stop_token &stop)
-            : task(own), recorder(std::move(opened)), claim(recorder.folder().claim()), backend(recorder, stop)
+            : task(own),
+              recorder(std::move(opened)),
+              claim(recorder.folder().claim()),
+              backend(recorder, stop, LocalBackend::Role::Task)
         {}
 
         Task &task;
         Recorder recorder;
         std::optional<FileLock> claim;
         LocalBackend backend;
-        QDateTime began = QDateTime::currentDateTimeUtc();
         qint64 copiedBytes = 0;
     };
 

@@ -81,6 +81,9 @@ class DryRun(kindling_probe.Probe):
     def compile(self, source: bytes, file: str) -> CodeType:
         return rewriting.compile_file(source, file)
 
+    def load_check(self) -> None:
+        """An exercise's check judges a run, and preflight is none."""
+
     def write(self, kind: str, **fields: Any) -> None:
         self.rank = None  # whichever rank this is, it speaks for the dry run
         if kind != "step" or fields["step"] <= (self.first_figures or {}).get("last_step", fields["step"]):

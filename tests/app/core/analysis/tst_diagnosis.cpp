@@ -96,6 +96,12 @@ private slots:
         QVERIFY2(!fix.contains(unwanted), qPrintable(fix));
     }
 
+    void aPastedLogsLinesCountFromOne()
+    {
+        QCOMPARE(diagnose({.more = "Starting\nRuntimeError: No CUDA GPUs are available"}).value().evidenceLines,
+                 QList<qint64>{2});
+    }
+
     void theCommandGivesTheLinesAndTheSitesFix()
     {
         const CommandResult answer =

@@ -19,9 +19,10 @@ class TestBoard : public QObject
     QString guessedStep() const
     {
         const auto steps = m_course.steps();
-        return (*std::ranges::find_if(
-                    steps, [](const auto *step) { return step->runExercise() && step->runExercise()->prediction; }))
-            ->id;
+        const auto asksForANumber = [](const course::Step *step) {
+            return step->prediction() && step->prediction()->choices.isEmpty();
+        };
+        return (*std::ranges::find_if(steps, asksForANumber))->id;
     }
 
     static Dropped entry(const QString &file, const QByteArray &bytes, const QString &owner = {})

@@ -70,12 +70,42 @@ private slots:
         QTRY_COMPARE(sandbox.processes(), QList<int>());
     }
 
+    void misjudgedAnswersAreReported()
+    {
+        const Sandbox sandbox;
+        const QString experiment =
+            "## Step\n::: experiment\n```yaml\n{experiment: {model: mlp, steps: 1}, knobs: {steps: }, "
+            "solution: {steps: 2}, goal: {steps: {at_least: 2, at_most: 3}}, %1}\n```\n:::\n";
+        const QList<std::pair<QString, QString>> cases{
+            {"right: {settings: {steps: 4}}", "right answer 1 does not meet the goal"},
+            {"wrong: {settings: {steps: 3}, when: {steps: 3}, say: No.}", "wrong answer 1 meets the goal"},
+            {"wrong: [{settings: {steps: 4}, when: {steps: {at_least: 4}}, say: A.}, {settings: {steps: 5}, when: "
+             "{steps: 5}, say: B.}]",
+             "wrong answer 2 does not get its own message, but this one: A."},
+            {"wrong: {settings: {steps: 4}, say: No.}", "needs `when`"},
+            {"runs: [{ask: A, from: starter, goal: {steps: {at_most: 2}}}, {ask: B}]", "alone is enough"},
+            {"runs: [{ask: A, goal: {steps: 7}}, {ask: B}]", "the run for \"A\" does not meet its goal"},
+            {"runs: [{ask: A}, {ask: B}]", "exactly one of these"}};
+        QString text = "---\ntitle: E\n---\n";
+        for (const auto &[yaml, problem] : cases)
+            text += experiment.arg(yaml);
+        sandbox.write("c/config.yaml", "title: C");
+        sandbox.write("c/episodes/e.md", text.toUtf8());
+        QMap<int, QString> found;
+        const CommandResult checked = testing::kindling({"course", "check", sandbox.path("c")});
+        for (const Json &mistake : checked["mistakes"])
+            found[mistake["line"].get<int>()] = plainText(mistake["message"]);
+        QCOMPARE(found.size(), cases.size());
+        for (const auto &[message, wanted] : std::views::zip(found, cases | std::views::values))
+            VERIFY_CONTAINS(message, wanted);
+    }
+
     void theBuiltInCoursePasses()
     {
         const Sandbox sandbox;
         QCOMPARE(testing::kindling({"data", "fetch", "fashion-mnist", "--from", FASHION_MNIST}).status, 0);
         const Json episodes = testing::kindling({"course", "show"})["episodes"];
-        QCOMPARE(episodes.size(), 12U);
+        QCOMPARE(episodes.size(), 18U);
         QStringList problems;
         for (const Json &episode : episodes) {
             const CommandResult checked = testing::kindling({"course", "check", "--only", plainText(episode["id"])});

@@ -25,6 +25,18 @@ class TestWorkshopFile : public QObject
     }
 
 private slots:
+    void aRouteGivesTheLessonsAndTheirTimetable()
+    {
+        const Sandbox sandbox;
+        const Workshop workshop = Workshop::read(sandbox.write("day.yaml", "title: T\nroute: three-hours")).value();
+        const course::Course course = workshop.loadCourse().value();
+        QCOMPARE(course.episodes.last().id, "challenge-oom");
+        QVERIFY(course.findStep("out-of-memory/fixes") && !course.findStep("out-of-memory/leak"));
+        QCOMPARE(presenting::timetableOf(course).last().ends, std::chrono::hours(3));
+        VERIFY_OK(joinWorkshop(workshop, {}));
+        QCOMPARE(currentCourse().value().steps().size(), course.steps().size());
+    }
+
     void aShortFileHasTheUsualLimits()
     {
         const Sandbox sandbox;
@@ -72,7 +84,7 @@ private slots:
             {"title: T\nformat: 2\nnovelty: 1", "has format 2"},
             {"title: T\nlesson: [1]", "Did you mean \"lessons\""},
             {"title: T\nlessons: [memroy]", "Did you mean \"memory\""},
-            {"title: T\nlessons: [13]", "no lesson \"13\""},
+            {"title: T\nlessons: [14]", "no lesson \"14\""},
             {"title: T\nlimits: {time: soon}", ":2: limits.time"},
             {"title: T\nlimits: {jobs: 0}", ":2: limits.jobs"},
             {"title: T\nhand_ins: /in", "needs a cluster"},
@@ -112,7 +124,7 @@ private slots:
                 VERIFY_CONTAINS(testing::kindling(command + QStringList{file}).errorMessage(), "not accepted");
         }
         QCOMPARE(testing::kindling({"workshop", "leave"}).status, 0);
-        QCOMPARE(currentCourse()->episodes.size(), 12);
+        QCOMPARE(currentCourse()->episodes.size(), 18);
     }
 
     void profileValuesAreQuotedInATerminal()

@@ -39,6 +39,22 @@ private slots:
         }));
     }
 
+    void aShortRangeOfALongRunHasEveryPoint()
+    {
+        Curve curve;
+        for (int step = 1; step <= 100'000; ++step)
+            curve.append(step, step % 7);
+        QVERIFY(rc::check([&] {
+            const int first = *rc::gen::inRange(2, 99'000);
+            const int last = first + *rc::gen::inRange(0, 200);
+            QList<QPointF> expected;
+            for (int step = first - 1; step <= last + 1; ++step)
+                expected.emplace_back(step, step % 7);
+            RC_ASSERT(curve.pointsBetween(first - 0.5, last + 0.5) == expected);
+        }));
+        QVERIFY(curve.pointsBetween(10'000, 90'000).size() <= (2 * Curve::maxBuckets) + 2);
+    }
+
     void aResumedRunRedrawsFromItsCheckpoint()
     {
         RunCurves curves;

@@ -9,6 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.utils.data import TensorDataset
 
+OBJECTS = "plane car bird cat deer dog frog horse ship truck"
+SHAPES = "disc ring square frame diamond plus cross triangle dash bar"
+loaded = {}  # the class names, and the two data sets
+
 
 def read_binary(folder: Path, names: list[str]) -> TensorDataset:
     """A record is a label, and then the pixels."""
@@ -76,28 +80,53 @@ def load(samples: int) -> tuple[TensorDataset, TensorDataset]:
     training = read_cifar10(root, train=True)
     if training is None:
         print("CIFAR-10 is not in $DATA_DIR, so this uses shapes.")
-        return make_shapes(samples, 1), make_shapes(samples // 5, 2)
+        shapes = make_shapes(samples, 1), make_shapes(samples // 5, 2)
+        loaded.update(names=SHAPES.split(), data=shapes)
+        return shapes
     print(f"This uses CIFAR-10, from {root}.")
     at_home = root.is_relative_to(Path.home().resolve())
     if at_home and "SLURM_JOB_ID" in os.environ:
         print("That is in your home folder. Move it to scratch.")
     testing = read_cifar10(root, train=False)
-    return first(samples, training), first(samples // 5, testing)
+    photographs = first(samples, training), first(samples // 5, testing)
+    loaded.update(names=OBJECTS.split(), data=photographs)
+    return photographs
 
 
 @torch.no_grad()
-def test(model: nn.Module, data: TensorDataset) -> None:
-    """Prints its accuracy, and how many convolutions took part."""
-    used = set()
-    for layer in model.modules():
-        if isinstance(layer, nn.Conv2d):
-            layer.register_forward_hook(lambda it, *_: used.add(it))
+def predict(model: nn.Module, data: TensorDataset) -> Tensor:
     device = next(model.parameters()).device
     model.eval()
-    correct = 0
-    for start in range(0, len(data), 32):
-        inputs, targets = data[start : start + 32]
-        guesses = model(inputs.to(device)).argmax(1).cpu()
-        correct += (guesses == targets).sum().item()
-    print(f"{len(used)} convolutions, on {device}")
-    print(f"test accuracy {correct / len(data):.1%}")
+    batches = data.tensors[0].split(32)
+    return torch.cat([model(x.to(device)).argmax(1).cpu() for x in batches])
+
+
+def draw(data: TensorDataset, predictions: Tensor) -> None:
+    """Writes predictions.png, with the first 16 images."""
+    from PIL import Image, ImageDraw
+
+    sheet = Image.new("RGB", (8 * 72 + 8, 2 * 100 + 8), "white")
+    pen = ImageDraw.Draw(sheet)
+    names = loaded["names"]
+    for index, predicted in enumerate(predictions[:16].tolist()):
+        pixels, label = data[index]
+        rgb = (pixels / 4 + 0.5).clamp(0, 1).mul(255).byte()
+        image = Image.fromarray(rgb.permute(1, 2, 0).numpy())
+        x, y = 8 + index % 8 * 72, 8 + index // 8 * 100
+        sheet.paste(image.resize((64, 64), Image.BICUBIC), (x, y))
+        if predicted == label:
+            pen.text((x, y + 66), names[predicted], "#15713B")
+        else:
+            text = f"{names[predicted]}?\nis {names[label]}"
+            pen.text((x, y + 66), text, "#C0181F", spacing=0)
+    sheet.save("predictions.png")
+
+
+def test(model: nn.Module, data: TensorDataset) -> None:
+    predictions = predict(model, data)
+    accuracy = (predictions == data.tensors[1]).float().mean()
+    print(f"test accuracy {accuracy:.1%}")
+    try:
+        draw(data, predictions)
+    except ImportError:
+        print("To see the images, install the package pillow.")

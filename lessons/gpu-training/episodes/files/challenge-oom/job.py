@@ -39,14 +39,15 @@ class Report:
 
     def __init__(self) -> None:
         self.samples = 0
-        self.images = ""
+        self.size = (0, 0)
+        self.dtype = None
+        self.last_step = 0  # its samples
         model.conv1.register_forward_hook(self.entered)
         model.fc.register_forward_hook(self.left)
         optimizer.register_step_post_hook(self.stepped)
 
     def entered(self, _: nn.Module, args: tuple, out: Tensor) -> None:
-        height, width = args[0].shape[2:]
-        self.images = f"{height} by {width}, in {out.dtype}"
+        self.size, self.dtype = tuple(args[0].shape[2:]), out.dtype
 
     def left(self, _: nn.Module, _args: tuple, out: Tensor) -> None:
         if out.requires_grad:
@@ -60,9 +61,7 @@ class Report:
     def stepped(self, *_: object) -> None:
         peak = torch.cuda.max_memory_allocated() / 2**30
         print(f"A step of {self.samples} samples. Peak {peak:.1f} GiB")
-        if self.samples >= FULL_BATCH:
-            print(f"That is a full batch, of {self.images}")
-        self.samples = 0
+        self.last_step, self.samples = self.samples, 0
 
 
-Report()
+report = Report()

@@ -52,7 +52,17 @@ def new_scaler() -> "torch.amp.GradScaler":
     return amp.GradScaler(init_scale=2.0**22)
 
 
+def state_of(job: Job) -> dict:
+    return {
+        "scaler": job.scaler.state_dict(),
+        "cpu_random": torch.get_rng_state().tolist(),
+        "gpu_random": torch.cuda.get_rng_state().tolist(),
+        "step": job.step,
+    }
+
+
 Action = Callable[[Job, Path], None]
+outcome = {}
 
 
 def compare(save: Action, load: Action) -> None:
@@ -65,8 +75,11 @@ def compare(save: Action, load: Action) -> None:
         first = Job()
         first.train_until(STOP_AFTER)
         save(first, path)
+        saved = state_of(first)
         second = Job()
         load(second, path)
+        for name, loaded in state_of(second).items():
+            outcome[f"kept_{name}"] = loaded == saved[name]
 
     print(f"The second job begins at step {second.step + 1}")
     left = STEPS - STOP_AFTER
@@ -74,3 +87,4 @@ def compare(save: Action, load: Action) -> None:
     pairs = enumerate(resumed, STOP_AFTER)
     gap = max(abs(loss - unbroken[step]) for step, loss in pairs)
     print(f"The curves differ by up to {gap:.4f}")
+    outcome["gap"] = gap

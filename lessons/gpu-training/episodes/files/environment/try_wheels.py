@@ -1,5 +1,7 @@
-"""Holds each choice in wheels.py to the lesson's table."""
+"""Compares each choice in wheels.py with the lesson's table."""
 
+import contextlib
+import io
 import runpy
 
 # The lowest and highest capability, and the oldest driver.
@@ -15,16 +17,18 @@ NODES = {
 
 def outcome(wheel: str, capability: float, driver: int) -> str:
     if wheel not in NEEDS:
-        return "choose cu126 or cu130"
+        return "you must choose cu126 or cu130"
     lowest, highest, oldest_driver = NEEDS[wheel]
     if driver < oldest_driver:
-        return "the driver is too old for it"
+        return f"the driver is too old for {wheel}"
     if not lowest <= capability <= highest:
-        return "it has no kernels for this GPU"
-    return "works"
+        return f"{wheel} has no kernels for the GPU"
+    return f"{wheel} works"
 
 
-wheels = runpy.run_path("wheels.py")["WHEELS"]
-for card, node in NODES.items():
-    wheel = wheels.get(card, "nothing")
-    print(f"{card} with {wheel}: {outcome(wheel, *node)}")
+ignored = io.StringIO()
+with contextlib.redirect_stdout(ignored), contextlib.redirect_stderr(ignored):
+    wheels = runpy.run_path("wheels.py")["WHEELS"]
+for gpu, node in NODES.items():
+    wheel = wheels.get(gpu)
+    print(f"On the {gpu}, {outcome(wheel, *node)}.")

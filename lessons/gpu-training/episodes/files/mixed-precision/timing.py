@@ -41,11 +41,22 @@ dtypes = {"fp32": torch.float32, "fp16": torch.float16}
 if torch.cuda.get_device_capability() >= (8, 0):
     dtypes["bf16"] = torch.bfloat16
 
+times = {}
 for name, dtype in dtypes.items():
     train(dtype, 5)  # warm up
     torch.cuda.synchronize()
     start = time.perf_counter()
     train(dtype, args.steps)
     torch.cuda.synchronize()
-    seconds = time.perf_counter() - start
-    print(f"{name}: {args.steps} steps in {seconds:.3f} s")
+    times[name] = time.perf_counter() - start
+    print(f"{name}: {args.steps} steps in {times[name]:.3f} s")
+
+if (width, args.steps) == (4096, 150):
+    rows = {
+        "Yours": (times["fp32"], times["fp16"]),
+        "Published: A30": (4.444, 0.858),
+        "Published: RTX 2070 Super": (6.835, 4.747),
+    }
+    print(f"\n{'Seconds':26}{'fp32':>7}{'fp16':>7}{'gain':>6}")
+    for row, (full, mixed) in rows.items():
+        print(f"{row:26}{full:7.3f}{mixed:7.3f}{full / mixed:6.1f}")

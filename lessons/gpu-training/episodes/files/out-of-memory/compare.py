@@ -16,7 +16,7 @@ def gradients(model: nn.Module) -> Tensor:
     return torch.cat([p.grad.flatten() for p in model.parameters()])
 
 
-def compare(name: str, middle: nn.Module) -> None:
+def compare(name: str, middle: nn.Module) -> dict:
     layers = nn.Linear(20, 64), middle, nn.ReLU(), nn.Linear(64, 10)
     whole = nn.Sequential(*layers).to(device)
     split = copy.deepcopy(whole)
@@ -29,7 +29,9 @@ def compare(name: str, middle: nn.Module) -> None:
     wanted = gradients(whole)
     error = (gradients(split) - wanted).norm() / wanted.norm()
     print(f"{name}: pieces of {sizes} differ by {error:.5%}")
+    size = gradients(split).norm() / wanted.norm()
+    return {"error": error.item(), "size": size.item(), "pieces": sizes}
 
 
-compare("Plain model", nn.Identity())
+plain = compare("Plain model", nn.Identity())
 compare("With batch norm", nn.BatchNorm1d(64))

@@ -9,6 +9,7 @@ torch.cuda.set_per_process_memory_fraction(min(1.0, 2**28 / total))
 
 model = nn.Sequential(nn.Linear(8, 1024), nn.ReLU(), nn.Linear(1024, 2))
 model.cuda()
+reported = []
 
 
 def loss_of_a_batch() -> Tensor:
@@ -18,5 +19,6 @@ def loss_of_a_batch() -> Tensor:
 
 
 def report(history: list) -> None:
+    reported[:] = history
     best = min(history)
     print(f"best of {len(history)} validation losses: {best:.4f}")

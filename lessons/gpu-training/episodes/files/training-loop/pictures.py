@@ -18,11 +18,15 @@ def batches(count: int, size: int = 64) -> Iterator[list[Tensor]]:
 
 
 @torch.no_grad()
-def test(model: nn.Module) -> None:
+def accuracy(model: nn.Module) -> float:
     inputs, targets = next(batches(1, size=1000))
     device = next(model.parameters()).device
     guesses = model(inputs.to(device)).argmax(dim=1).cpu()
-    print(f"test accuracy {(guesses == targets).float().mean():.1%}")
+    return (guesses == targets).float().mean().item()
+
+
+def test(model: nn.Module) -> None:
+    print(f"test accuracy {accuracy(model):.1%}")
 
 
 def watch(model: nn.Module) -> None:

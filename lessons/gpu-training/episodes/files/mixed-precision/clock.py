@@ -1,0 +1,13 @@
+import time
+
+import torch
+import work
+
+print(torch.cuda.get_device_name())
+work.train(steps=5)  # warm up
+
+start = time.perf_counter()
+work.train(steps=20)
+seconds = time.perf_counter() - start
+
+work.report(seconds)
