@@ -109,8 +109,10 @@ std::optional<QString> causeWithoutRun(const course::Step &step, const course::S
 
 Result<HandIn::Step> describe(const course::Step &step, const course::StepProgress &progress, const QList<Run> &runs)
 {
-    HandIn::Step entry{.done = progress.done, .guess = progress.guess};
-    if (!progress.done)
+    const Judgement judgement = step.runExercise() ? judgeRuns(*step.runExercise(), progress, RunStore()) : Judgement();
+    // A run may have met the goal while the window was closed.
+    HandIn::Step entry{.done = progress.done || judgement.goalIsMet, .guess = progress.guess};
+    if (!entry.done)
         entry.cause = causeWithoutRun(step, progress);
     const auto latest = std::ranges::find_if(
         runs, [&](const Run &run) { return run.id == progress.localRun || run.id == progress.clusterRun; });
@@ -120,9 +122,9 @@ Result<HandIn::Step> describe(const course::Step &step, const course::StepProgre
     entry.on = latest->spec.target.id();
     entry.peakAllocatedBytes = latest->summary.peakAllocatedBytes;
     entry.finalLoss = latest->summary.finalLoss;
-    const Judgement judgement = judgeRuns(*step.runExercise(), progress, RunStore());
+    KINDLING_TRY(evidenceOf(*latest)); // a log that cannot be read is not a missed goal
     entry.result = judgement.result;
-    if (progress.done || !canBeJudged(*latest))
+    if (entry.done || !canBeJudged(*latest))
         return entry;
     if (latest->summary.status == Status::Failed)
         entry.cause = causeOf(*latest);
@@ -150,9 +152,7 @@ Result<HandIn> HandIn::gather(const course::Course &course, const QString &name)
     const QList<Run> &runs = listing.runs;
     QStringList ofSteps;
     for (const course::Step *step : course.steps()) {
-        course::StepProgress saved = progress.step(step->id);
-        if (!saved.done && step->runExercise()) // its run may have ended while the window was closed
-            saved.done = judgeRuns(*step->runExercise(), saved, RunStore()).goalIsMet;
+        const course::StepProgress saved = progress.step(step->id);
         ofSteps << saved.localRun << saved.clusterRun << saved.earlierRun;
         KINDLING_ASSIGN(const Step entry, describe(*step, saved, runs));
         if (entry.done || entry.cause || entry.status || entry.guess)

@@ -78,6 +78,20 @@ private slots:
         VERIFY_CONTAINS(testing::kindling({"class", sandbox.path("nowhere")}).errorMessage(), "no folder");
     }
 
+    void aLogThatCannotBeReadIsNotAMissedGoal()
+    {
+        const Sandbox sandbox;
+        const CommandResult ran = runExperiment("model=mlp", "virtual:t4", {"--dry"});
+        const course::Progress progress{.steps = {{"out-of-memory/accumulate", {.localRun = ran.text("id")}}}};
+        VERIFY_OK(progress.save(course::Progress::fileOf(m_course.id), {}));
+        const QString log = ran.text("directory") + "/output.log";
+        QVERIFY(QFile::remove(log) && QDir().mkdir(log));
+
+        const Result<HandIn> handIn = HandIn::gather(m_course, "Al");
+        QVERIFY(!handIn);
+        VERIFY_CONTAINS(handIn.error().message, "output.log");
+    }
+
     void aFailedRunOfTheirOwnCountsUntilTheyMoveOn()
     {
         const Sandbox sandbox;
