@@ -55,4 +55,5 @@ write_scripts() {
 sleep "$1"
 echo finished
 SCRIPT
+    printf '#!/bin/bash\n#SBATCH --nodes=2 --gres=gpu:1 --time=1\nsrun hostname\n' >"$1/nodes.sh"
 }

@@ -65,6 +65,8 @@ cp browser-*.png "$3"
 
 step "A job on the practice cluster, from the file that was uploaded"
 expect 'sum 8.0' student kindling run Files/mine.py --on cluster:practice
+podman cp project/nodes.sh kindling:/home/student/Files
+expect '^gpu02$' student kindling run Files/nodes.sh --on cluster:practice
 
 step "A restart keeps the work, and has a new secret"
 earlier=$link

@@ -84,6 +84,7 @@ expect '"~/.ssh/key"$' student cat /home/student/.ssh/config
 
 step "A job on the practice cluster"
 expect 'sum 8.0' student kindling run project/mine.py --on cluster:practice
+expect '^gpu02$' student kindling run project/nodes.sh --on cluster:practice
 
 step "A job that WSL stops is not lost silently"
 expect 'WSL will stop its jobs' student kindling run project/wait.sh --on cluster:practice --detach -- 200

@@ -23,7 +23,7 @@ Result<QString> writeClientTools(const PracticeCluster &cluster)
     for (const QString &name : QStringList{"ssh", "scp", "sftp", "rsync", "ssh-keygen"}) {
         const QString own = QStandardPaths::findExecutable(name);
         QStringList command{own.isEmpty() || own.startsWith(folder) ? installation::runtime("bin/" + name) : own};
-        if (name != "rsync" && name != "ssh-keygen") // rsync finds ssh on the PATH
+        if (QStringList{"ssh", "scp", "sftp"}.contains(name)) // rsync finds ssh on the PATH
             command << "-F" << configuration;
         const QString file = folder + "/bin/" + name;
         KINDLING_TRY(writeFile(file, ("#!/bin/sh\nexec " + shellQuoteEach(command).join(' ') + " \"$@\"\n").toUtf8()));

@@ -99,6 +99,9 @@ Result<> installSoftware(const Layout &layout, const Tools &tools)
     KINDLING_TRY(link(tools.slurmctld, layout.file("sbin/slurmctld")));
     KINDLING_TRY(link(tools.slurmd, layout.file("sbin/slurmd")));
     KINDLING_TRY(link(tools.slurmstepd, layout.file("sbin/slurmstepd")));
+    KINDLING_TRY(link(tools.nssWrapper, layout.file("software/libnss_wrapper.so"))); // LD_PRELOAD cannot take a space
+    for (const QString &name : QStringList{"srun", "salloc", "sattach"})
+        KINDLING_TRY(link(layout.file("etc/on_loopback.sh"), layout.file("software/common/" + name)));
     for (const QString &name : QStringList{"python", "python3"})
         KINDLING_TRY(link(installation::runtime("bin/python"), layout.file("software/bin/" + name)));
     KINDLING_TRY(link(installation::runtime("bin/uv"), layout.file("software/uv")));
@@ -146,6 +149,8 @@ Result<> renderFiles(const Layout &layout, const Json &values)
                                               {"task_prolog.sh", "etc/task_prolog.sh"},
                                               {"task_epilog.sh", "etc/task_epilog.sh"},
                                               {"job_ended.sh", "etc/job_ended.sh"},
+                                              {"on_loopback.sh", "etc/on_loopback.sh"},
+                                              {"hosts", "etc/hosts"},
                                               {"bashrc.sh", "etc/bashrc"},
                                               {"sshd_config", "etc/sshd_config"},
                                               {"passwd", "etc/passwd"},
@@ -157,7 +162,7 @@ Result<> renderFiles(const Layout &layout, const Json &values)
         KINDLING_ASSIGN(const QString text, renderTemplate(installation::resource("practice/" + name + ".j2"), values));
         KINDLING_TRY(writeFile(layout.file(destination), text.toUtf8()));
     }
-    for (const QString &script : QStringList{"task_prolog.sh", "task_epilog.sh", "job_ended.sh"})
+    for (const QString &script : QStringList{"task_prolog.sh", "task_epilog.sh", "job_ended.sh", "on_loopback.sh"})
         QFile::setPermissions(layout.file("etc/" + script), ownerOnly | QFile::ExeOwner);
     KINDLING_TRY(writeFile(layout.file("etc/plugstack.conf"), {}));
 
@@ -189,10 +194,15 @@ Result<qint64> firstJobId(const Layout &layout)
 std::vector<Plan::Daemon> daemons(const Layout &layout, const Tools &tools)
 {
     const QString socket = layout.runtimeFolder() + "/munge.socket";
+    const QString nssWrapper = layout.shortPath("software/libnss_wrapper.so");
+    // Slurm listens on the address of the host name, which may be any address, or none.
+    const std::map<std::string, QString> onLoopback{{"LD_PRELOAD", nssWrapper},
+                                                    {"NSS_WRAPPER_HOSTS", layout.shortPath("etc/hosts")}};
     const auto node = [&](const QString &daemon, const QString &name) {
         return Plan::Daemon{.name = daemon,
                             .command = {layout.shortPath("sbin/slurmd"), "-D", "-c", "-N", name, "-d",
                                         layout.shortPath("sbin/slurmstepd")},
+                            .environment = onLoopback,
                             .makesFile = layout.shortPath("spool/slurmd-" + name + ".pid")};
     };
     return {
@@ -205,6 +215,7 @@ std::vector<Plan::Daemon> daemons(const Layout &layout, const Tools &tools)
          .makesFile = socket},
         {.name = "slurmctld",
          .command = {layout.shortPath("sbin/slurmctld"), "-D", "-c"},
+         .environment = onLoopback,
          .makesFile = layout.shortPath("spool/slurmctld.pid")},
         node("slurmd", "gpu01"),
         node("slurmd-2", "gpu02"),
@@ -216,7 +227,7 @@ std::vector<Plan::Daemon> daemons(const Layout &layout, const Tools &tools)
         {.name = "sshd",
          .command = {installation::runtime("bin/sshd"), "-D", "-e", "-f", layout.shortPath("etc/sshd_config")},
          .environment = {{"LD_LIBRARY_PATH", ""},
-                         {"LD_PRELOAD", tools.nssWrapper},
+                         {"LD_PRELOAD", nssWrapper},
                          {"NSS_WRAPPER_PASSWD", layout.shortPath("etc/passwd")},
                          {"NSS_WRAPPER_GROUP", layout.shortPath("etc/group")}},
          .makesFile = layout.shortPath("spool/sshd.pid")},
@@ -270,6 +281,8 @@ Result<Plan> configure(const Layout &layout, const Tools &tools, const std::vect
     KINDLING_TRY(renderFiles(layout, {{"root", layout.shortPath()},
                                       {"runtime", layout.runtimeFolder()},
                                       {"host", QSysInfo::machineHostName().section('.', 0, 0)},
+                                      {"full_host", QSysInfo::machineHostName()},
+                                      {"commands", tools.commandFolder},
                                       {"user", plan.user},
                                       {"uid", ::getuid()},
                                       {"gid", ::getgid()},

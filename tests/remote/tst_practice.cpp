@@ -63,9 +63,8 @@ private slots:
 
     void listensOnLoopbackOnly()
     {
-        const QStringList addresses = listeningAddresses(m_sandbox.processes());
-        QCOMPARE(addresses.size(), 4); // sshd, slurmctld and two of slurmd
-        QCOMPARE(addresses.filter(QRegularExpression("^[0-9A-F]{6}7F$")), addresses);
+        // sshd, slurmctld and two of slurmd
+        QCOMPARE(listeningAddresses(m_sandbox.processes()), QStringList(4, "0100007F"));
     }
 
     void authenticatesWithMunge() { VERIFY_CONTAINS(outputOf("scontrol show config | grep AuthType"), "auth/munge"); }
@@ -74,6 +73,19 @@ private slots:
     void namesACgroupPluginThatNeedsNoRoot()
     {
         VERIFY_CONTAINS(outputOf("cat \"${SLURM_CONF%/*}/cgroup.conf\""), "CgroupPlugin=cgroup/v1");
+    }
+
+    /// srun needs nss_wrapper, which would break a program that is built with AddressSanitizer.
+    void srunPreloadsOnlyTheUsersLibraries()
+    {
+        const QString print = "srun sh -c 'echo ${LD_PRELOAD-none} ${NSS_WRAPPER_HOSTS-none}'";
+        QCOMPARE(outputOf(print), "none none");
+        QCOMPARE(outputOf("LD_PRELOAD=libm.so.6 " + print), "libm.so.6 none");
+    }
+
+    void aJobWithNoEnvironmentFindsTheClustersOwnSrun()
+    {
+        QCOMPARE(outputOf("srun --export=NONE /bin/sh -c 'command -v srun'"), outputOf("command -v srun"));
     }
 
     void hasAHomeOfItsOwn() { QCOMPARE(outputOf("cd; pwd -P"), installation::home("practice/home")); }
