@@ -37,7 +37,7 @@ trap tidy EXIT
 
 # The manual's line, with a name, and in the background.
 start() {
-    podman run --detach --name kindling --rm -p 127.0.0.1:6080:6080 -v kindling:/home/student kindling >/dev/null
+    podman run --detach --name kindling --rm --shm-size=2g -p 127.0.0.1:6080:6080 -v kindling:/home/student kindling >/dev/null
     until link=$(podman logs kindling | grep -o 'http://.*'); do
         podman container exists kindling || fail "the container ended."
         sleep 0.5
@@ -54,6 +54,7 @@ rm -rf unpacked
 
 step "The first run"
 podman load --input "${2##*/}"
+expect 'with --shm-size' podman run --rm kindling timeout --preserve-status 5 kindling-browser
 start
 expect '^1000$' student id -u
 expect '^127.0.0.1:6080$' sh -c "ss --listening --tcp --numeric --no-header | awk '{ print \$4 }'"
