@@ -16,10 +16,13 @@ COURSE = {
     "forgot_solved": "pass",
     "compile": "inconclusive",
     "r_job": "inconclusive",
+    **dict.fromkeys(["cpus", "cpus_solved", "seeds", "seeds_solved", "sweep", "sweep_solved", "two_nodes"], "pass"),
+    **dict.fromkeys(["stage", "stage_solved"], "inconclusive"),  # they read what `tar` unpacks
 }
 FACTS = {
     "directives": "#SBATCH --partition=gpu",
     "gpu_request": "--gres=gpu:l40s:1",
+    "two_gpu_request": "--gres=gpu:a100:2",
     "setup": "module load pytorch",
     "python": "python",
 }
