@@ -93,10 +93,9 @@ private:
 
     course::GoalResult judgeAgainstGoal(qsizetype index) const
     {
-        const bool lacksSecond = m_exercise.compares && m_exercise.requiredRuns.isEmpty()
-                                 && std::ranges::none_of(m_runs, [&](const Run &other) {
-                                        return other.id != m_runs[index].id && differ(m_runs[index], other);
-                                    });
+        const bool lacksSecond = comparesAnyTwo(m_exercise) && std::ranges::none_of(m_runs, [&](const Run &other) {
+                                     return other.id != m_runs[index].id && differ(m_runs[index], other);
+                                 });
         if (lacksSecond)
             return {.message = Tr::tr("That is one run. Change something, and run it again to compare the two.")};
         const Result<course::Evidence> evidence = withBaseline(index);
@@ -164,6 +163,11 @@ Result<course::Evidence> evidenceOf(const Run &record)
 bool canBeJudged(const Run &run)
 {
     return !run.needsCollecting() && run.summary.status != Status::Cancelled;
+}
+
+bool comparesAnyTwo(const course::RunExercise &exercise)
+{
+    return exercise.compares && exercise.requiredRuns.isEmpty();
 }
 
 Judgement judgeRuns(const course::RunExercise &exercise, const QList<Run> &runs)

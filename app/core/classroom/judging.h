@@ -12,6 +12,9 @@ Result<course::Evidence> evidenceOf(const Run &record);
 /// True if the run has ended, and was not cancelled.
 bool canBeJudged(const Run &run);
 
+/// True if the step asks for two runs that differ, and does not say which.
+bool comparesAnyTwo(const course::RunExercise &exercise);
+
 /// The combined result of a student's runs of one step.
 struct Judgement
 {

@@ -149,7 +149,7 @@ private:
                                      .arg(required.request, verdict.message, detailsOf(made)));
             m_earlier << made;
         }
-        if (m_exercise.hasSolution || comparesAnyTwo()) {
+        if (m_exercise.hasSolution || comparesAnyTwo(m_exercise)) {
             const Goal goal = m_exercise.hasSolution ? m_exercise.goal : Goal();
             KINDLING_ASSIGN(const Run starter, run({.fromStarter = true}, goal));
             if (!std::ranges::contains(m_earlier, starter.id, &Run::id))
@@ -163,7 +163,7 @@ private:
     Result<> proveSolution()
     {
         Answer solution = m_exercise.solutionRun();
-        if (comparesAnyTwo() && !m_exercise.hasSolution && !m_exercise.goal.needsCluster())
+        if (comparesAnyTwo(m_exercise) && !m_exercise.hasSolution && !m_exercise.goal.needsCluster())
             solution.target = m_exercise.targets.last();
         KINDLING_ASSIGN(const Tried solved, attempt(solution));
         if (!solved.verdict.passed)
@@ -178,8 +178,6 @@ private:
             return disproved(Tr::tr("it asks for several runs, and the solution's alone is enough."));
         return {};
     }
-
-    bool comparesAnyTwo() const { return m_exercise.compares && m_exercise.requiredRuns.isEmpty(); }
 
     const Step &m_step;
     const RunExercise &m_exercise;
