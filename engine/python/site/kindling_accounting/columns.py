@@ -113,7 +113,7 @@ COLUMNS: dict[str, tuple[int, Callable[[Row], object]]] = {
     "SystemCPU": (10, lambda row: cpu_time(sum(step.system_seconds for step in row.steps))),
     "Timelimit": (10, of_job(lambda row: row.job["TimeLimit"])),
     "TotalCPU": (10, lambda row: cpu_time(sum(step.user_seconds + step.system_seconds for step in row.steps))),
-    "User": (9, of_job(lambda row: row.job["UserId"].partition("(")[0])),
+    "User": (9, of_job(lambda row: row.job.user)),
     "UserCPU": (10, lambda row: cpu_time(sum(step.user_seconds for step in row.steps))),
     "WorkDir": (20, of_job(lambda row: row.job["WorkDir"])),
 }

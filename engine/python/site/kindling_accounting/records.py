@@ -46,6 +46,10 @@ class Job:
         return self["JobId"] if not task else f"{self['ArrayJobId']}_{task if task.isdecimal() else f'[{task}]'}"
 
     @property
+    def user(self) -> str:
+        return self["UserId"].partition("(")[0]
+
+    @property
     def state(self) -> str:
         return self["JobState"]
 

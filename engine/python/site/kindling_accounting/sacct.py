@@ -66,7 +66,7 @@ def is_wanted(job: Job, arguments: argparse.Namespace) -> bool:
         and (not arguments.endtime or (job.time("SubmitTime") or 0) <= arguments.endtime)
         and (not arguments.state or job.state in arguments.state)
         and (not arguments.name or job["JobName"] in arguments.name)
-        and (not arguments.user or job["UserId"].partition("(")[0] in arguments.user)
+        and (not arguments.user or job.user in arguments.user)
     )
 
 

@@ -19,7 +19,7 @@ def report(job: Job) -> Iterator[str]:
     if job["ArrayJobId"]:
         yield f"Array Job ID: {job.id}"
     yield "Cluster: practice"
-    yield f"User/Group: {job['UserId'].partition('(')[0]}/{job['GroupId'].partition('(')[0]}"
+    yield f"User/Group: {job.user}/{job['GroupId'].partition('(')[0]}"
     yield f"State: {job.state}" + ("" if job.is_active else f" (exit code {job['ExitCode'].partition(':')[0]})")
     yield "Cores: 1" if job.cpus == 1 else f"Nodes: {job.nodes}\nCores per node: {job.cpus // job.nodes}"
     if not job.has_started:
