@@ -8,19 +8,6 @@
 #include <QKeyEvent>
 
 namespace kindling::gui {
-namespace {
-
-QList<QTextCursor> matchesIn(const QTextDocument &document, const QString &text, bool matchesCase)
-{
-    const QTextDocument::FindFlags flags =
-        matchesCase ? QTextDocument::FindCaseSensitively : QTextDocument::FindFlags();
-    QList<QTextCursor> matches;
-    for (QTextCursor found = document.find(text, 0, flags); !found.isNull(); found = document.find(text, found, flags))
-        matches << found;
-    return matches;
-}
-
-} // namespace
 
 FindBar::FindBar(CodeEditor &editor)
     : m_editor(editor),
@@ -110,20 +97,32 @@ void FindBar::keyPressEvent(QKeyEvent *event)
     }
 }
 
-void FindBar::markMatches()
+QList<QTextCursor> FindBar::findAll() const
+{
+    const QTextDocument &document = *m_editor.document();
+    const QString text = m_find->text();
+    const QTextDocument::FindFlags flags =
+        m_matchCase->isChecked() ? QTextDocument::FindCaseSensitively : QTextDocument::FindFlags();
+    QList<QTextCursor> matches;
+    for (QTextCursor found = document.find(text, 0, flags); !found.isNull(); found = document.find(text, found, flags))
+        matches << found;
+    return matches;
+}
+
+QList<QTextCursor> FindBar::markMatches()
 {
     if (!m_finding->isVisible())
-        return;
+        return {};
     constexpr qsizetype mostMarked = 1000;
-    const QList<QTextCursor> matches = matchesIn(*m_editor.document(), m_find->text(), m_matchCase->isChecked());
+    QList<QTextCursor> matches = findAll();
     m_editor.setMatches(matches.mid(0, mostMarked));
     m_count->setText(m_find->text().isEmpty() ? QString() : tr("%1 found").arg(matches.size()));
+    return matches;
 }
 
 void FindBar::selectMatch(bool backwards, bool mayStay)
 {
-    markMatches();
-    QList<QTextCursor> matches = matchesIn(*m_editor.document(), m_find->text(), m_matchCase->isChecked());
+    QList<QTextCursor> matches = m_finding->isVisible() ? markMatches() : findAll(); // F3 works with the bar closed
     if (backwards)
         std::ranges::reverse(matches);
     const QTextCursor now = m_editor.textCursor();
@@ -148,7 +147,7 @@ void FindBar::replaceAll()
 {
     QTextCursor whole = m_editor.textCursor();
     whole.beginEditBlock(); // so that one Undo takes it all back
-    for (QTextCursor &match : matchesIn(*m_editor.document(), m_find->text(), m_matchCase->isChecked()))
+    for (QTextCursor &match : findAll())
         match.insertText(m_replacement->text());
     whole.endEditBlock();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTextCursor>
 #include <QWidget>
 
 class QCheckBox;
@@ -26,7 +27,9 @@ private:
 
     void open(Purpose purpose);
     void dismiss();
-    void markMatches();
+    QList<QTextCursor> findAll() const;
+    /// Returns them. It does nothing, and returns none, while the search field is hidden.
+    QList<QTextCursor> markMatches();
     /// Goes round at either end.
     void selectMatch(bool backwards, bool mayStay = false);
     void replace();
